@@ -61,6 +61,15 @@ double Encoding::state_bound() const {
   return bound + 1;
 }
 
+double Encoding::branching() const {
+  double product = 1;
+  for (const auto& [input, values, slew] : choices) {
+    const auto count = values.empty() ? model.variables[input].range.size() : std::ssize(values);
+    product *= static_cast<double>(slew ? slew->change.size() : count);
+  }
+  return product;
+}
+
 std::size_t Encoding::label_position(VariableId variable) const {
   if (model.variables[variable].role == Role::Note)
     return 2 * model.machines.size() +

@@ -23,6 +23,7 @@ struct Encoding {
   const Model& model;
   std::vector<ExprId> probes; ///< Sorted.
   std::vector<InputChoice> choices;
+  std::vector<JointChoice> joint_choices; ///< For their inputs, the exact search tries these instead of `choices`.
   Indexed<MachineId, TimerCaps> caps;
   std::vector<VariableId> kept;     ///< Sorted. What nothing reads is left out.
   std::vector<ExprId> memories;     ///< Outer ones first.
@@ -36,6 +37,8 @@ struct Encoding {
   std::size_t probe_index(ExprId probe) const;
   /// No search can store more states than this.
   double state_bound() const;
+  /// No more combinations of inputs than this are tried in one state.
+  double branching() const;
 
   std::size_t state_width() const { return kept.size() + memories.size() + (has_fixed_inputs ? 1 : 0); }
   std::size_t first_probe_word() const { return 2 * model.machines.size() + model.notes.size(); }

@@ -1,6 +1,7 @@
 #include "search/promela.hpp"
 
 #include "model/printer.hpp"
+#include "search/promela_choices.hpp"
 #include "search/promela_cycle.hpp"
 #include "search/promela_expressions.hpp"
 #include "search/promela_table.hpp"
@@ -8,8 +9,6 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
-
-#include <bit>
 
 namespace trapline {
 namespace {
@@ -20,40 +19,10 @@ std::string_view type_for(Interval range) {
   return Interval{INT16_MIN, INT16_MAX}.contains(range) ? "short" : "int";
 }
 
-/// Every option takes the same number of steps, as log.c needs.
-std::string choice_of(const Model& model, const InputChoice& choice) {
-  const auto& input = model.variables[choice.input];
-  const auto name = promela_name(model, choice.input);
-  const bool fixed = input.role == Role::FixedInput;
-  std::string text;
-  if (const auto& slew = choice.slew) {
-    const auto last = memory_name(model.expressions[slew->memory]);
-    for (auto change = slew->change.low; change <= slew->change.high; ++change)
-      text += fmt::format(":: {0} = ({1} + {2} < {3} || {1} + {2} > {4} -> {1} : {1} + {2})\n", name, last,
-                          promela_number(change), promela_number(input.range.low), promela_number(input.range.high));
-    return "if\n" + text + "fi;\n";
-  }
-  if (!choice.values.empty()) {
-    text = fixed ? "if\n:: started -> skip\n" : "if\n";
-    for (const auto value : choice.values)
-      text += fmt::format(":: {}{} = {}\n", fixed ? "!started -> " : "", name, promela_number(value));
-    return text + "fi;\n";
-  }
-  // Too many values to list, so it is built up bit by bit. The top bit of 32 is added in two halves.
-  text = fmt::format(fmt::runtime(fixed ? "{0} = (started -> {0} : {1});\n" : "{0} = {1};\n"), name,
-                     promela_number(input.range.low));
-  for (auto bit = static_cast<Value>(std::bit_floor(static_cast<std::uint64_t>(input.range.size() - 1))); bit > 0;
-       bit /= 2)
-    text += fmt::format("if\n:: {0}{1} <= {2} -> {1} = {1} + {3}\n:: allowed == 0 -> skip\nfi;\n",
-                        fixed ? "!started && " : "", name, promela_number(input.range.high - bit),
-                        bit > INT32_MAX ? fmt::format("{0} + {0}", bit / 2) : std::to_string(bit));
-  return text;
-}
-
 class ProgramWriter {
 public:
   explicit ProgramWriter(const Encoding& encoding)
-      : encoding_(encoding), model_(encoding.model), cycle_(write_cycle(encoding)) {
+      : encoding_(encoding), model_(encoding.model), cycle_(write_cycle(encoding)), choices_(write_choices(encoding)) {
     for (const auto id : model_.variables.ids()) declare_variable(id);
     for (const auto id : encoding.memories) {
       const auto node = model_.expressions[id];
@@ -69,6 +38,8 @@ public:
     declare(storable_range, "failure", 0, "the range error or division by zero that happened");
     for (const auto& machine : model_.machines)
       if (PromelaTable::suits(machine)) declarations_ += PromelaTable(model_, machine).declarations();
+    for (const auto& [name, range] : choices_.scratch) declare(range, name, 0, "used while the inputs are chosen");
+    for (const auto& declaration : choices_.declarations) declarations_ += declaration;
   }
 
   PromelaProgram logging() {
@@ -126,8 +97,8 @@ private:
 
   bool uses_embedded_c() const {
     const auto has_c = [](const Statement& statement) { return statement.text.find("c_expr") != std::string::npos; };
-    return std::ranges::any_of(cycle_.start, has_c) || std::ranges::any_of(cycle_.permit, has_c) ||
-           std::ranges::any_of(cycle_.step, has_c);
+    return !choices_.declarations.empty() || std::ranges::any_of(cycle_.start, has_c) ||
+           std::ranges::any_of(cycle_.permit, has_c) || std::ranges::any_of(cycle_.step, has_c);
   }
 
   void declare(Interval range, const std::string& name, Value initial, std::string_view note) {
@@ -186,9 +157,7 @@ private:
     auto cycle = cycle_.permit;
     append(cycle, guarded("allowed", cycle_.step));
     append(cycle, cycle_.tidy);
-    std::string choices;
-    for (const auto& choice : encoding_.choices)
-      choices += indented(std::string(trim(choice_of(model_, choice))), 2) + "\n";
+    const auto choices = choices_.text.empty() ? "" : indented(std::string(trim(choices_.text)), 2) + "\n";
     const auto start = std::string(trim(as_one_step(cycle_.start) + ";\n" + after_start));
     return {.text = fmt::format(fmt::runtime(template_text("promela/model.pml")),
                                 fmt::arg("name", comment_text(model_.name)), fmt::arg("notes", notes),
@@ -202,6 +171,7 @@ private:
   const Encoding& encoding_;
   const Model& model_;
   PromelaCycle cycle_;
+  PromelaChoices choices_;
   std::string declarations_;
   std::vector<std::string> declared_;
 };
