@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/check.hpp"
+#include "pipeline/shard.hpp"
 #include "suite/suite.hpp"
 
 namespace trapline {
@@ -12,6 +13,7 @@ struct GenerateOptions {
   Value hold = 260; ///< Cycles that a long stay goes beyond the state's time limits: an 8-bit counter wraps.
   std::optional<int> extra_states; ///< Asks for a complete suite.
   const Suite* earlier = nullptr;  ///< A suite to extend.
+  Shard shard;
 };
 
 /// What became of the tests of an earlier suite.
