@@ -1,5 +1,6 @@
 #include "analysis/difference.hpp"
 
+#include "analysis/cube_difference.hpp"
 #include "suite/counterexample.hpp"
 #include "suite/mealy.hpp"
 #include "support/parallel.hpp"
@@ -56,6 +57,7 @@ SearchSettings share_of(const SearchContext& context) {
 }
 
 std::vector<bool> are_plainly_equivalent(const Model& model, std::span<const Mutation* const> mutations) {
+  if (is_plain_cube_table(model)) return are_equivalent_by_rows(model, mutations);
   const auto classes =
       !mutations.empty() && is_plain_table(model) ? classes_of_states(mealy_of_table(model)) : std::vector<int>();
   std::vector<bool> result;
@@ -70,11 +72,15 @@ std::vector<Finding> find_differences(const SearchContext& context, const Model&
   parallel_for(mutations.size(), context.settings.jobs, [&](std::size_t index) {
     context.control.progress(
         fmt::format("asking whether mistakes can be seen at all: {} of {}", index, mutations.size()));
-    findings[index] = is_plain[index]
-                          ? Finding{Answer::Absent,
-                                    {},
-                                    "no inputs tell the two states apart, by partition refinement of the whole table"}
-                          : search_twins(context, model, *mutations[index]);
+    findings[index] =
+        is_plain[index]
+            ? Finding{Answer::Absent,
+                      {},
+                      is_plain_cube_table(model)
+                          ? "this mistake can never reach an output, by following the rows of the model and the mutant "
+                            "side by side"
+                          : "no inputs tell the two states apart, by partition refinement of the whole table"}
+            : search_twins(context, model, *mutations[index]);
   });
   return findings;
 }

@@ -51,7 +51,7 @@ std::vector<Goal> subset_goals(Model& model);
 /// One for each state of each machine, in order.
 std::vector<Goal> state_goals(Model& model);
 /// One for each move of each machine, in order.
-std::vector<Goal> transition_goals(const Model& model);
+std::vector<Goal> transition_goals(Model& model);
 
 /// Empty if the model is never risky. `cycles` is the longest stay, or empty if there is no bound.
 std::optional<Goal> risky_stay_goal(Model& model, std::optional<Value> cycles);

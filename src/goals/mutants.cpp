@@ -110,13 +110,17 @@ private:
           fmt::format("{} goes to {} instead", text, model_.state_name(machine, static_cast<StateId>(other))),
           book_.with_effect(id, moves, [&](Transition& changed) { changed.target = static_cast<StateId>(other); }));
     if (machine.is_table) {
-      const auto reply = x_[transition.actions[0].value.value_or(ExprId{})];
-      if (const auto others = values_near(reply); !others.empty())
+      for (std::size_t i = 0; i < transition.actions.size(); ++i) {
+        const auto& [output, value, where] = transition.actions[i];
+        const auto others = value ? values_near(x_[*value]) : std::set<Value>();
+        if (others.empty()) continue;
+        const auto wrong = x_.constant(model_.variables[output].type, *others.begin());
+        const auto reply = value_text(model_, x_[wrong].type, *others.begin());
         add("wrong-constant", place,
-            fmt::format("{} replies {} instead", text, value_text(model_, reply.type, *others.begin())),
-            book_.with_effect(id, moves, [&](Transition& changed) {
-              changed.actions[0].value = x_.constant(reply.type, *others.begin());
-            }));
+            machine.has_cubes ? fmt::format("{} gives {} = {} instead", text, model_.variables[output].name, reply)
+                              : fmt::format("{} replies {} instead", text, reply),
+            book_.with_effect(id, moves, [&](Transition& changed) { changed.actions[i].value = wrong; }));
+      }
       return;
     }
     add("missing-transition", place, text + " is left out",

@@ -39,6 +39,7 @@ private:
   void declare(const ast::Requirement& /*read by check_requirements*/) {}
   void declare(const ast::Pattern& /*read by check_requirements*/) {}
   void declare(const ast::MachineTable& table) { declare_table(table, symbols_); }
+  void declare(const ast::CubeTable& table) { declare_table(table, symbols_); }
   void declare(const ast::SubsetCondition& condition) { subset_conditions_.push_back(&condition); }
 
   void declare(const ast::CycleTime& cycle) {

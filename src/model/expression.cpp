@@ -56,7 +56,7 @@ std::size_t Expressions::IdentityHash::operator()(const Identity& identity) cons
 }
 
 ExprId Expressions::intern(Node node) {
-  const auto [entry, added] = ids_.try_emplace({node.op, node.type, node.operand, node.value});
+  const auto [entry, added] = ids_.try_emplace({node.op, node.type, node.type.step, node.operand, node.value});
   if (!added) return entry->second;
   if (node.op == Op::Prev) node.value = static_cast<Value>(memory_count_++);
   if (node.op == Op::Held) {

@@ -18,10 +18,21 @@ enum class EnumerationId : std::uint32_t {};
 
 enum class Kind : std::uint8_t { Bool, Integer, Enumeration, Duration };
 
+/// A decimal number is kept as a count of steps, so only the checker and what users see need to know its step.
+struct StepSize {
+  std::uint32_t numerator = 0; ///< 0 for anything but a decimal number.
+  std::uint32_t denominator = 1;
+
+  constexpr bool is_decimal() const { return numerator != 0; }
+  bool operator==(const StepSize&) const = default;
+};
+
 struct Type {
   Kind kind = Kind::Bool;
   EnumerationId enumeration{};
-  bool operator==(const Type&) const = default;
+  StepSize step{};
+  /// All numbers are of one type, whatever their steps.
+  constexpr bool operator==(const Type& other) const { return kind == other.kind && enumeration == other.enumeration; }
 };
 constexpr Type bool_type{Kind::Bool};
 constexpr Type integer_type{Kind::Integer};
@@ -121,6 +132,7 @@ private:
   struct Identity {
     Op op;
     Type type;
+    StepSize step;
     std::array<ExprId, 3> operand;
     Value value;
     bool operator==(const Identity&) const = default;

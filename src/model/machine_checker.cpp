@@ -111,6 +111,13 @@ private:
   std::map<std::string, Location> labels_;
 };
 
+VariableId add_table_signal(const Variable& signal, Symbols& symbols) {
+  auto& model = symbols.model;
+  const auto id = model.variables.add(signal);
+  symbols.declare_value({signal.name, signal.where}, {.expr = {.result = model.read(id)}, .variable = id});
+  return (signal.role == Role::Input ? model.inputs : model.outputs).emplace_back(id);
+}
+
 void note_open_outputs(const std::vector<ast::Action>& actions, Symbols& symbols) {
   for (const auto& action : actions)
     if (!action.value) symbols.left_open.insert(action.target.text);
@@ -159,14 +166,10 @@ void declare_table(const ast::MachineTable& table, Symbols& symbols) {
   const auto add_signal = [&](const std::string& name, Role role, const std::vector<std::string>& literals,
                               int initial) {
     const Type type{Kind::Enumeration, symbols.enumeration("", literals)};
-    const auto id = model.variables.add(
-        {name, role, type, {0, static_cast<Value>(literals.size()) - 1}, initial, {}, {}, table.where});
-    symbols.declare_value({name, table.where}, {.expr = {.result = model.read(id)}, .variable = id});
-    return id;
+    return add_table_signal({name, role, type, {0, std::ssize(literals) - 1}, initial, {}, {}, table.where}, symbols);
   };
-  const auto event = model.inputs.emplace_back(add_signal("event", Role::Input, table.events, 0));
-  const auto reply =
-      model.outputs.emplace_back(add_signal("reply", Role::StoredOutput, table.replies, table.initial_reply));
+  const auto event = add_signal("event", Role::Input, table.events, 0);
+  const auto reply = add_signal("reply", Role::StoredOutput, table.replies, table.initial_reply);
   auto& machine = model.machines[enter_machine({"main", table.where}, table.states,
                                                static_cast<StateId>(table.initial_state), symbols)];
   machine.is_table = true;
@@ -176,6 +179,45 @@ void declare_table(const ast::MachineTable& table, Symbols& symbols) {
     machine.add_transition(
         {"", model.has_value(event, row.event), {answer}, static_cast<StateId>(row.target), table.where},
         std::array{static_cast<StateId>(row.source)});
+  }
+}
+
+void declare_table(const ast::CubeTable& table, Symbols& symbols) {
+  auto& model = symbols.model;
+  auto& x = model.expressions;
+  if (!name_is_free({"main", table.where}, symbols)) return;
+  const auto add_bits = [&](char letter, Role role, std::size_t count) {
+    std::vector<VariableId> bits(count);
+    for (std::size_t i = 0; i < count; ++i)
+      bits[i] = add_table_signal(
+          {.name = fmt::format("{}{}", letter, i), .role = role, .range = any_truth, .where = table.where}, symbols);
+    return bits;
+  };
+  const auto inputs = add_bits('i', Role::Input, table.rows[0].inputs.size());
+  const auto outputs = add_bits('o', Role::StoredOutput, table.rows[0].outputs.size());
+  std::vector<std::string> names;
+  std::ranges::transform(table.states, std::back_inserter(names), &ast::Name::text);
+  auto& machine =
+      model.machines[enter_machine({"main", table.where}, names, static_cast<StateId>(table.initial_state), symbols)];
+  machine.is_table = machine.has_cubes = true;
+  for (const auto state : machine.states.ids()) machine.states[state].where = table.states[index_of(state)].where;
+  for (const auto& row : table.rows) {
+    std::vector<ExprId> tests;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      if (row.inputs[i] != '-')
+        tests.push_back(row.inputs[i] == '1' ? model.read(inputs[i]) : x.negation(model.read(inputs[i])));
+    Transition transition{.guard = tests.empty() ? x.truth(true) : x.join(Op::And, tests),
+                          .target = static_cast<StateId>(row.target),
+                          .where = row.where,
+                          .cube = row.inputs};
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      auto& action = transition.actions.emplace_back(Action{outputs[i], std::nullopt, row.where});
+      if (row.outputs[i] == '-')
+        symbols.left_open.insert(model.variables[outputs[i]].name);
+      else
+        action.value = x.truth(row.outputs[i] == '1');
+    }
+    machine.add_transition(std::move(transition), std::array{static_cast<StateId>(row.source)});
   }
 }
 

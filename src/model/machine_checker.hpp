@@ -12,5 +12,6 @@ void check_machine(const ast::Machine& machine, MachineId id, Symbols& symbols);
 
 /// Adds input `event`, output `reply` and machine `main`.
 void declare_table(const ast::MachineTable& table, Symbols& symbols);
+void declare_table(const ast::CubeTable& table, Symbols& symbols);
 
 } // namespace trapline

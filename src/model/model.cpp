@@ -76,6 +76,11 @@ Value Model::longest_duration() const {
   return longest;
 }
 
+bool Model::is_one_table() const {
+  return machines.size() == 1 && machines.begin()->is_table && !machines.begin()->transitions.empty() &&
+         machines.begin()->transitions.begin()->actions.size() == outputs.size();
+}
+
 ExprId Model::idling() {
   auto result = expressions.truth(false);
   for (const auto& machine : machines)

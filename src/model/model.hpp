@@ -62,6 +62,7 @@ struct Transition {
   // Only mutants do these:
   bool skips_entry = false;
   bool keeps_time = false;
+  std::string cube{}; ///< Of a KISS2 row: its guard, as `0`, `1` or `-` for each of the table's inputs.
 };
 
 struct Move {
@@ -82,7 +83,11 @@ struct Machine {
   /// As imported: guards read inputs only, and an input that no transition takes is assumed not to happen, unless the
   /// state has no way out.
   bool is_table = false;
+  /// A KISS2 table: each transition has one source and a cube, and sets each output to a constant or to `any`. Cubes
+  /// may overlap. Any other table has guards `event == constant`, and one action, which sets the reply.
+  bool has_cubes = false;
 
+  bool is_event_table() const { return is_table && !has_cubes; }
   void add_transition(Transition transition, std::span<const StateId> sources);
   StateId destination(MoveId id) const { return transitions[moves[id].transition].target.value_or(moves[id].source); }
 };
@@ -168,6 +173,8 @@ struct Model {
   std::vector<ExprId> roots(std::span<const ExprId> probes = {}) const;
   /// The longest duration, in cycles, that the model compares a time with.
   Value longest_duration() const;
+  /// Whether one imported machine gives all the outputs.
+  bool is_one_table() const;
   /// True in an observation in which an imported machine had no way out. A test ends before it.
   ExprId idling();
   /// Covers the text of every file.

@@ -199,8 +199,16 @@ std::string move_text(const Model& model, const Machine& machine, MoveId move) {
                           transition.target ? name_text(model.state_name(machine, *transition.target)) : "stay");
   const auto guard = model.expressions[transition.guard];
   if (guard.op == Op::Constant && guard.value != 0) return text;
+  if (machine.has_cubes) return text + " on " + transition.cube;
   return text + " when " +
          replace_all(to_text(model, transition.guard), name_text(machine.name) + ".elapsed", "elapsed");
+}
+
+std::string output_cube(const Model& model, const Transition& row) {
+  std::string cube;
+  for (const auto& action : row.actions)
+    cube += action.value ? static_cast<char>('0' + model.expressions[*action.value].value) : '-';
+  return cube;
 }
 
 } // namespace trapline

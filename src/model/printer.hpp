@@ -16,4 +16,7 @@ std::string type_text(const Model& model, Type type);
 /// "Ready -> Running when valid_reset".
 std::string move_text(const Model& model, const Machine& machine, MoveId move);
 
+/// What a KISS2 row gives: "01-".
+std::string output_cube(const Model& model, const Transition& row);
+
 } // namespace trapline

@@ -4,7 +4,7 @@
 
 namespace trapline {
 
-/// From a .sfm or .dot file, or from the sources inside a suite. Throws InputError.
+/// From a model file, or from the sources inside a suite. Throws InputError.
 Model load_model(const std::filesystem::path& path);
 
 } // namespace trapline

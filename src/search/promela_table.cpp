@@ -9,7 +9,7 @@ namespace trapline {
 
 bool PromelaTable::suits(const Machine& machine) {
   constexpr std::size_t most_as_statements = 200;
-  return machine.is_table && machine.moves.size() > most_as_statements;
+  return machine.is_event_table() && machine.moves.size() > most_as_statements;
 }
 
 PromelaTable::PromelaTable(const Model& model, const Machine& machine)

@@ -24,6 +24,7 @@ std::string actions_text(const Model& model, const std::vector<Action>& actions)
 std::string transition_label(const Model& model, const Machine& machine, const Transition& transition) {
   const auto& x = model.expressions;
   const auto literal = [&](ExprId id) { return value_text(model, x[id].type, x[id].value); };
+  if (machine.has_cubes) return fmt::format("{} / {}", transition.cube, output_cube(model, transition));
   if (const auto& reply = transition.actions; machine.is_table && reply[0].value)
     return escaped(
         fmt::format("{} / {}", literal(x[transition.guard].operand[1]), literal(reply[0].value.value_or(ExprId{}))));

@@ -45,7 +45,7 @@ int number_of(std::map<Key, int>& numbers, Key key) {
 } // namespace
 
 bool is_plain_table(const Model& model) {
-  return model.machines.size() == 1 && model.machines.begin()->is_table && model.inputs.size() == 1 &&
+  return model.machines.size() == 1 && model.machines.begin()->is_event_table() && model.inputs.size() == 1 &&
          model.outputs.size() == 1 &&
          model.machines.begin()->states.size() *
                  static_cast<std::size_t>(model.variables[model.inputs[0]].range.size()) <=
@@ -76,7 +76,7 @@ Mealy enumerate(const Model& model, const Control& control) {
   const auto outputs_of = [&](const Snapshot& snapshot) { return step_of(model, snapshot).outputs; };
   // A stored output that nothing reads is state all the same, unless every cycle assigns it.
   const auto key_of = [&](const Snapshot& snapshot) {
-    return std::pair(encoding.state_of(snapshot), is_plain_table(model) ? std::vector<Value>() : outputs_of(snapshot));
+    return std::pair(encoding.state_of(snapshot), model.is_one_table() ? std::vector<Value>() : outputs_of(snapshot));
   };
   std::map states{std::pair{key_of(interpreter.initial()), 0}};
   std::map<std::vector<Value>, int> replies;

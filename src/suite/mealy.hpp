@@ -23,7 +23,7 @@ struct Mealy {
   int output(int state, int input) const { return outputs[cell(state, input)]; }
 };
 
-/// Whether the model is one imported machine, and nothing else that could affect an output.
+/// Whether the model is one table of events, and nothing else that could affect an output.
 bool is_plain_table(const Model& model);
 
 /// With the machine's own state numbers, so the initial state need not be 0.

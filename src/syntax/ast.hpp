@@ -41,6 +41,7 @@ struct TypeSpec {
   std::vector<Name> literals;
   std::optional<Expr> low;
   std::optional<Expr> high;
+  std::optional<Expr> step;
 };
 
 struct ModelName {
@@ -159,7 +160,22 @@ struct MachineTable {
   int initial_reply = 0;
 };
 
+/// A Mealy machine whose inputs and outputs are bits. In each state, the first row that matches says all.
+struct CubeTable {
+  struct Row {
+    std::string inputs;
+    int source;
+    int target;
+    std::string outputs;
+    Location where;
+  };
+  Location where;
+  std::vector<Name> states;
+  std::vector<Row> rows; ///< There is at least one.
+  int initial_state = 0;
+};
+
 using Declaration = std::variant<ModelName, CycleTime, Import, Definition, TypeDefinition, Signals, Assumption,
-                                 SubsetCondition, Machine, Requirement, Pattern, MachineTable>;
+                                 SubsetCondition, Machine, Requirement, Pattern, MachineTable, CubeTable>;
 
 } // namespace trapline::ast

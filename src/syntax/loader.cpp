@@ -4,6 +4,7 @@
 #include "support/templates.hpp"
 #include "support/text.hpp"
 #include "syntax/dot_reader.hpp"
+#include "syntax/kiss2_reader.hpp"
 #include "syntax/parser.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +26,8 @@ std::string extension_of(const fs::path& path) { return lower_case(without_gz(pa
 
 bool is_dot(const fs::path& path) { return extension_of(path) == ".dot" || extension_of(path) == ".gv"; }
 
+bool is_kiss2(const fs::path& path) { return extension_of(path) == ".kiss2" || extension_of(path) == ".kiss"; }
+
 class Loader {
 public:
   Loader(const fs::path& path, const FileReader& read) : folder_(path.parent_path()), read_(read) {
@@ -41,8 +44,6 @@ private:
     std::error_code ignored;
     const auto identity = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
     if (!seen_.insert(identity).second) return;
-    if (extension_of(path) == ".kiss2")
-      throw InputError(path.string(), "this version of Trapline cannot read KISS2", "it reads .sfm and .dot models");
     const auto source = read(path, import);
     if (!source) return;
     program_.files.push_back({name.generic_string(), source});
@@ -50,8 +51,12 @@ private:
       program_.declarations.emplace_back(read_dot(*source));
       return;
     }
+    if (is_kiss2(path)) {
+      program_.declarations.emplace_back(read_kiss2(*source));
+      return;
+    }
     if (trim(source->text).starts_with('{'))
-      throw InputError(path.string(), "this is JSON, not a model", "give the .sfm or .dot file");
+      throw InputError(path.string(), "this is JSON, not a model", "give the .sfm, .dot or .kiss2 file");
     auto declarations = parse(*source, diagnostics_);
     check_model_line(*source, declarations, import == nullptr);
     for (auto& declaration : declarations) {

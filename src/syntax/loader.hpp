@@ -26,7 +26,7 @@ using FileReader = std::function<SourceFile(const std::filesystem::path&)>;
 /// Reads from disk, within the size limit for the kind of file.
 SourceFile read_model_file(const std::filesystem::path& path);
 
-/// Reads a .sfm or .dot file and all that it imports. Throws InputError.
+/// Reads a .sfm, .dot or .kiss2 file and all that it imports. Throws InputError.
 Program load(const std::filesystem::path& path, const FileReader& read = read_model_file);
 
 /// "esm" for "dir/esm.dot.gz".
