@@ -1,16 +1,263 @@
 #include "search/unrolling.hpp"
 
-namespace trapline {
+#include "logic/evaluator.hpp"
+#include "search/encoding.hpp"
+#include "solver/dead_ends.hpp"
+#include "solver/observer.hpp"
+#include "solver/unroller.hpp"
 
-UnrolledRuns find_runs_by_unrolling(const SearchContext& /*context*/, const Model& /*model*/,
-                                    std::span<const ExprId> formulas) {
-  return {.run_of_formula = std::vector<std::optional<std::size_t>>(formulas.size())};
+namespace trapline {
+namespace {
+
+/// Spent on each new run before giving up.
+constexpr Session::Effort patience = 15'000'000;
+
+/// Reads formulas on a trace with the interpreter and the direct evaluator.
+class Judge {
+public:
+  Judge(const Model& model, std::span<const ExprId> formulas, const Control& control)
+      : control_(control), formulas_(formulas), interpreter_(model, number_parts(model.expressions)) {}
+
+  /// For each formula, the number of cycles that show it, or 0. The trace counts as far as the model follows it.
+  std::vector<std::size_t> lengths_needed(const Trace& trace) const {
+    std::vector<std::vector<bool>> truths(numbers_.size());
+    auto snapshot = interpreter_.initial();
+    std::size_t length = 0;
+    for (; length < trace.cycles.size() && interpreter_.step(snapshot, trace.cycles[length]).succeeded(); ++length) {
+      control_.throw_if_stopped();
+      for (std::size_t part = 0; part < truths.size(); ++part) truths[part].push_back(snapshot.probes[part]);
+    }
+    const Valuations valuations = [&](ExprId part) -> const std::vector<bool>& { return truths[numbers_.at(part)]; };
+    std::vector<std::size_t> lengths;
+    for (const auto formula : formulas_) {
+      const auto last = shown_by(interpreter_.model().expressions, formula, true, valuations, length);
+      lengths.push_back(last ? *last + 1 : 0);
+    }
+    return lengths;
+  }
+
+private:
+  std::vector<ExprId> number_parts(const Expressions& expressions) {
+    std::vector<ExprId> parts;
+    for (const auto formula : formulas_)
+      for (const auto part : expressions.state_parts(formula))
+        if (numbers_.try_emplace(part, parts.size()).second) parts.push_back(part);
+    return parts;
+  }
+
+  const Control& control_;
+  std::span<const ExprId> formulas_;
+  std::unordered_map<ExprId, std::size_t> numbers_;
+  Interpreter interpreter_;
+};
+
+struct JudgedRun {
+  Trace trace;
+  std::vector<std::size_t> lengths_needed;
+};
+
+/// Later runs go deeper and often show all that an earlier one did. Each formula goes to the last run that is needed
+/// anyway, and each run ends once it has shown its formulas.
+UnrolledRuns fewest_of(std::vector<JudgedRun> runs, std::size_t formulas) {
+  std::vector<std::size_t> showings(formulas);
+  for (const auto& run : runs)
+    for (std::size_t i = 0; i < formulas; ++i) showings[i] += run.lengths_needed[i] > 0 ? 1 : 0;
+  UnrolledRuns result{.run_of_formula = std::vector<std::optional<std::size_t>>(formulas)};
+  for (auto& [trace, lengths] : runs) {
+    std::size_t length = 0;
+    for (std::size_t i = 0; i < formulas; ++i)
+      if (lengths[i] > 0 && --showings[i] == 0 && !result.run_of_formula[i]) length = std::max(length, lengths[i]);
+    if (length == 0) continue;
+    for (std::size_t i = 0; i < formulas; ++i)
+      if (lengths[i] > 0 && lengths[i] <= length && !result.run_of_formula[i])
+        result.run_of_formula[i] = result.runs.size();
+    trace.cycles.resize(length);
+    result.runs.push_back(std::move(trace));
+  }
+  return result;
 }
 
-std::optional<Trace> find_error_by_unrolling(const SearchContext& /*context*/, const Model& /*model*/) { return {}; }
+void gather_runs(Session& session, const Control& control, const Model& model, std::span<const ExprId> formulas,
+                 std::vector<JudgedRun>& runs) {
+  auto observed = model;
+  std::vector<ExprId> conditions;
+  for (const auto formula : formulas)
+    conditions.push_back(add_observer(observed, formula).value_or(observed.expressions.truth(false)));
+  const SymbolicModel symbolic(session, observed, conditions);
+  const Judge judge(model, formulas, control);
+  if (symbolic.interpreter().initial_error()) return;
+  Unroller unroller(symbolic, model.inputs.size());
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < formulas.size(); ++i)
+    if (observed.expressions.constant_value(conditions[i]) != 0) open.push_back(i);
 
-std::optional<Trace> find_endless_stay(const SearchContext& /*context*/, const Model& /*model*/, ExprId /*condition*/) {
-  return {};
+  session.allow(patience);
+  while (!open.empty() && unroller.deepen()) {
+    std::unordered_map<std::size_t, Term> wish_of;
+    for (const auto formula : open) {
+      std::vector<Term> sightings;
+      for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[formula]));
+      wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
+    }
+    while (!open.empty()) {
+      std::vector<Term> wishes;
+      for (const auto formula : open) wishes.push_back(wish_of.at(formula));
+      auto solution = unroller.solve(wishes);
+      if (!solution) break;
+      Trace trace{std::move(solution->cycles)};
+      for (auto& inputs : trace.cycles) inputs.resize(model.inputs.size());
+      auto lengths = judge.lengths_needed(trace);
+      if (std::erase_if(open, [&](std::size_t formula) { return lengths[formula] > 0; }) == 0) {
+        unroller.leap_less();
+        continue;
+      }
+      runs.push_back({std::move(trace), std::move(lengths)});
+      session.allow(patience);
+    }
+  }
+}
+
+/// Cuts the trace after its first failure, or else at a dead end at the end of a step.
+std::optional<Trace> cut_at_error(const Interpreter& interpreter, DeadEnds& dead_ends, Unroller::Solution solution,
+                                  std::size_t suspect) {
+  Trace trace{std::move(solution.cycles)};
+  auto snapshot = interpreter.initial();
+  for (std::size_t length = 0; length < suspect;) {
+    const auto result = interpreter.step(snapshot, trace.cycles[length++]);
+    if (result.refusal) return std::nullopt;
+    if (result.error) {
+      trace.cycles.resize(length);
+      return trace;
+    }
+  }
+  trace.cycles.resize(suspect);
+  return dead_ends.is_one(snapshot) ? std::optional(trace) : std::nullopt;
+}
+
+/// Whether the search would store the two rows of cells as the same state.
+Term are_stored_alike(const SymbolicModel& symbolic, const Encoding& encoding, const TermRow& a, const TermRow& b) {
+  auto& z3 = symbolic.session().z3();
+  const auto& model = symbolic.model();
+  const auto& cells = symbolic.cells();
+  std::vector<Term> conditions;
+  std::map<VariableId, std::vector<Term>> states;
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    if (cells[i].holds == Cell::Holds::State) states[cells[i].variable].push_back(a[i]);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto are_both_from = [&](Value cap) {
+      return all_of(z3, {compare_counts(Op::GreaterEqual, a[i], z3.int_val(cap)),
+                         compare_counts(Op::GreaterEqual, b[i], z3.int_val(cap))});
+    };
+    std::vector ways{compare(Op::Equal, a[i], b[i])};
+    if (cells[i].holds == Cell::Holds::Held)
+      ways.push_back(are_both_from(encoding.held_cap(model.expressions[cells[i].owner])));
+    if (cells[i].holds == Cell::Holds::Elapsed) {
+      const auto machine = model.variables[cells[i].variable].machine;
+      const auto& is_in = states[model.machines[machine].state];
+      if (is_in.empty()) ways.push_back(are_both_from(encoding.largest_cap(machine) - 1));
+      for (std::size_t state = 0; state < is_in.size(); ++state) {
+        const auto cap = encoding.caps[machine][static_cast<StateId>(state)];
+        ways.push_back(cap <= 1 ? is_in[state] : both(is_in[state], are_both_from(cap - 1)));
+      }
+    }
+    conditions.push_back(any_of(z3, ways));
+  }
+  return all_of(z3, conditions);
+}
+
+bool is_endless_stay(const Encoding& encoding, const Interpreter& interpreter, const Trace& lasso,
+                     std::size_t loop_start) {
+  auto snapshot = interpreter.initial();
+  std::vector<Word> start;
+  for (std::size_t i = 0; i < lasso.cycles.size(); ++i) {
+    if (i == loop_start) start = encoding.state_of(snapshot);
+    if (!interpreter.step(snapshot, lasso.cycles[i]).succeeded() || (i >= loop_start && !snapshot.probes[0]))
+      return false;
+  }
+  return encoding.state_of(snapshot) == start;
+}
+
+} // namespace
+
+UnrolledRuns find_runs_by_unrolling(const SearchContext& context, const Model& model,
+                                    std::span<const ExprId> formulas) {
+  std::vector<JudgedRun> runs;
+  if (!formulas.empty()) {
+    Session session(context.control, context.deadline);
+    session.attempt([&] { gather_runs(session, context.control, model, formulas, runs); });
+  }
+  return fewest_of(std::move(runs), formulas.size());
+}
+
+std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model) {
+  Session session(context.control, context.deadline);
+  std::optional<Trace> found;
+  session.attempt([&] {
+    const SymbolicModel symbolic(session, model, {});
+    if (symbolic.interpreter().initial_error()) {
+      found = Trace();
+      return;
+    }
+    session.allow(patience);
+    DeadEnds dead_ends(symbolic);
+    if (dead_ends.is_one(symbolic.interpreter().initial())) found = Trace();
+    Unroller unroller(symbolic, model.inputs.size());
+    for (bool goes_on = unroller.deepen(); !found && goes_on;) {
+      std::vector<Term> errors;
+      for (const auto& step : unroller.steps())
+        errors.push_back(either(step.fails, both(step.is_reached, dead_ends.suspected_at(step.after))));
+      auto solution = unroller.solve({unroller.wish_for(any_of(session.z3(), errors))});
+      if (!solution) {
+        goes_on = unroller.deepen();
+        continue;
+      }
+      const auto first =
+          std::ranges::find_if(errors, [&](const Term& error) { return value_in(solution->values, error) != 0; });
+      if (first == errors.end()) throw SolverGaveUp("its solution is incomplete");
+      const auto suspect = solution->ends[static_cast<std::size_t>(first - errors.begin())];
+      const auto ways = dead_ends.ways_known();
+      found = cut_at_error(symbolic.interpreter(), dead_ends, std::move(*solution), suspect);
+      if (!found && dead_ends.ways_known() == ways) unroller.leap_less();
+    }
+  });
+  return found;
+}
+
+std::optional<Trace> find_endless_stay(const SearchContext& context, const Model& model, ExprId condition) {
+  Session session(context.control, context.deadline);
+  std::optional<Trace> found;
+  session.attempt([&] {
+    const SymbolicModel symbolic(session, model, {condition});
+    if (symbolic.interpreter().initial_error()) return;
+    const Encoding encoding(model, {condition});
+    Unroller unroller(symbolic, model.inputs.size());
+    session.allow(patience);
+    for (bool goes_on = unroller.deepen(); !found && goes_on;) {
+      // A loop that closes earlier also closes at the last step, from a later start. It never starts at reset.
+      const auto& steps = unroller.steps();
+      std::vector<Term> loops;
+      auto stays = steps.back().is_reached;
+      for (auto start = steps.size() - 1; start > 0; --start) {
+        stays = all_of(session.z3(), {stays, steps[start].probes[0], steps[start].steady_probes[0]});
+        loops.push_back(unroller.wish_for(
+            both(stays, are_stored_alike(symbolic, encoding, steps[start - 1].after, steps.back().after))));
+      }
+      auto solution = unroller.solve({unroller.wish_for(any_of(session.z3(), loops))});
+      if (!solution) {
+        goes_on = unroller.deepen();
+        continue;
+      }
+      const auto shortest =
+          std::ranges::find_if(loops, [&](const Term& loop) { return value_in(solution->values, loop) != 0; });
+      const auto start = solution->ends[static_cast<std::size_t>(loops.end() - shortest) - 1];
+      Trace lasso{std::move(solution->cycles), start};
+      if (is_endless_stay(encoding, symbolic.interpreter(), lasso, start))
+        found = std::move(lasso);
+      else
+        unroller.leap_less();
+    }
+  });
+  return found;
 }
 
 } // namespace trapline

@@ -13,6 +13,28 @@ Term truncated(Op op, const z3::expr& a, const z3::expr& b, bool may_be_negative
 
 Value fold(Op op, Value a, Value b) { return result_range(op, {Interval::of(a), Interval::of(b)}).low; }
 
+Term joined(z3::context& z3, const std::vector<Term>& conditions, bool decisive) {
+  z3::expr_vector open(z3);
+  for (const auto& condition : conditions) {
+    const auto truth = condition.bool_value();
+    if (truth == Z3_L_UNDEF)
+      open.push_back(condition);
+    else if ((truth == Z3_L_TRUE) == decisive)
+      return condition;
+  }
+  if (open.empty()) return z3.bool_val(!decisive);
+  if (open.size() == 1) return open[0];
+  return decisive ? z3::mk_or(open) : z3::mk_and(open);
+}
+
+template <class Function>
+Term for_each_link(const z3::expr& count, const Function& function) {
+  if (!count.is_ite()) return function(count);
+  const auto if_true = for_each_link(count.arg(1), function);
+  const auto if_false = for_each_link(count.arg(2), function);
+  return choice(count.arg(0), if_true, if_false);
+}
+
 } // namespace
 
 Term constant_term(z3::context& z3, Type type, Value value) {
@@ -42,6 +64,10 @@ Term either(const z3::expr& a, const z3::expr& b) {
   if (const auto truth = b.bool_value(); truth != Z3_L_UNDEF) return truth == Z3_L_TRUE ? b : a;
   return z3::eq(a, b) ? a : a || b;
 }
+
+Term all_of(z3::context& z3, const std::vector<Term>& conditions) { return joined(z3, conditions, false); }
+
+Term any_of(z3::context& z3, const std::vector<Term>& conditions) { return joined(z3, conditions, true); }
 
 Term choice(const z3::expr& condition, const z3::expr& if_true, const z3::expr& if_false) {
   if (const auto truth = condition.bool_value(); truth != Z3_L_UNDEF) return truth == Z3_L_TRUE ? if_true : if_false;
@@ -83,6 +109,16 @@ Term is_within(const z3::expr& term, Interval range) {
               compare(Op::LessEqual, term, z3.int_val(range.high)));
 }
 
+Term add_to_count(const z3::expr& count, const z3::expr& cycles) {
+  return for_each_link(count, [&](const z3::expr& link) { return sum(link, cycles); });
+}
+
+Term compare_counts(Op op, const z3::expr& a, const z3::expr& b) {
+  if (constant_in(b)) return for_each_link(a, [&](const z3::expr& link) { return compare(op, link, b); });
+  if (constant_in(a)) return for_each_link(b, [&](const z3::expr& link) { return compare(op, a, link); });
+  return compare(op, a, b);
+}
+
 Term Terms::value(ExprId id) {
   if (const auto known = values_.find(id); known != values_.end()) return known->second;
   return values_.emplace(id, translate(id, expressions_[id])).first->second;
@@ -96,14 +132,16 @@ Term Terms::fails(ExprId id) {
 }
 
 void Terms::forget() {
-  values_.clear();
-  failures_.clear();
+  // Clearing a table costs as much as its largest size so far.
+  if (!values_.empty()) values_ = decltype(values_)();
+  if (!failures_.empty()) failures_ = decltype(failures_)();
 }
 
 Term Terms::translate(ExprId id, const Node& node) {
   assert(!node.traits.temporal && !node.traits.parametric);
   const auto [a, b, c] = node.operand;
   if (node.op == Op::Constant) return constant_term(z3_, node.type, node.value);
+  if (const auto shortcut = shortcuts_ ? shortcuts_(id) : std::nullopt) return *shortcut;
   if (node.op == Op::Read || node.op == Op::Prev) return leaves_(id);
   // The order in which terms are made steers the solver, so it is not left to the compiler.
   auto first = value(a);
@@ -121,10 +159,12 @@ Term Terms::translate(ExprId id, const Node& node) {
   }
   case Op::Held: {
     const auto count = leaves_(id);
-    return both(first, compare(Op::GreaterEqual, count, value(b)));
+    return both(first, compare_counts(Op::GreaterEqual, count, value(b)));
   }
-  default: return is_comparison(node.op) ? compare(node.op, first, value(b)) : arithmetic(node);
+  default: break;
   }
+  if (!is_comparison(node.op)) return arithmetic(node);
+  return (expressions_[a].type == duration_type ? compare_counts : compare)(node.op, first, value(b));
 }
 
 Term Terms::arithmetic(const Node& node) {

@@ -23,6 +23,8 @@ std::optional<Value> constant_in(const z3::expr& term);
 Term negation(const z3::expr& condition);
 Term both(const z3::expr& a, const z3::expr& b);
 Term either(const z3::expr& a, const z3::expr& b);
+Term all_of(z3::context& z3, const std::vector<Term>& conditions);
+Term any_of(z3::context& z3, const std::vector<Term>& conditions);
 Term choice(const z3::expr& condition, const z3::expr& if_true, const z3::expr& if_false);
 Term sum(const z3::expr& a, const z3::expr& b);
 /// `op` must be a comparison.
@@ -30,14 +32,22 @@ Term compare(Op op, const z3::expr& a, const z3::expr& b);
 /// True for a condition.
 Term is_within(const z3::expr& term, Interval range);
 
+// A count of cycles is a chain of choices, with one link for each cycle in which it may have been reset. These two work
+// on the links, so that the solver sees conditions and a few sums, which all timers share.
+Term add_to_count(const z3::expr& count, const z3::expr& cycles);
+Term compare_counts(Op op, const z3::expr& a, const z3::expr& b);
+
 /// Translates expressions that hold no temporal operator, with the meaning that the interpreter gives them.
 class Terms {
 public:
   /// Gives the term for a `Read`, the last value of a `Prev`, or the count of cycles behind a `Held`.
   using Leaves = std::function<Term(ExprId)>;
 
-  Terms(z3::context& z3, const Expressions& expressions, Leaves leaves)
-      : z3_(z3), expressions_(expressions), leaves_(std::move(leaves)) {}
+  /// May give the term for any expression, in place of its translation.
+  using Shortcuts = std::function<std::optional<Term>(ExprId)>;
+
+  Terms(z3::context& z3, const Expressions& expressions, Leaves leaves, Shortcuts shortcuts = {})
+      : z3_(z3), expressions_(expressions), leaves_(std::move(leaves)), shortcuts_(std::move(shortcuts)) {}
 
   /// A division by zero gives 0.
   Term value(ExprId id);
@@ -54,6 +64,7 @@ private:
   z3::context& z3_;
   const Expressions& expressions_;
   Leaves leaves_;
+  Shortcuts shortcuts_;
   std::unordered_map<ExprId, Term> values_;
   std::unordered_map<ExprId, Term> failures_;
 };

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace trapline {
+
+/// Turns a formula into a condition on one cycle, by adding inputs, notes and a machine that nothing else reads.
+/// A run shows the formula exactly if some values of the new inputs make the condition true in one of its cycles.
+/// A deadline becomes one `held`. Empty if the formula is not finitely decided.
+std::optional<ExprId> add_observer(Model& model, ExprId formula);
+
+} // namespace trapline
