@@ -21,6 +21,7 @@ add_layer(suite USES search PRIVATE nlohmann_json::nlohmann_json PkgConfig::lemo
 add_layer(run USES suite PRIVATE nlohmann_json::nlohmann_json)
 add_layer(analysis USES run)
 add_layer(pipeline USES analysis)
+set_source_files_properties(pipeline/merge.cpp PROPERTIES COMPILE_DEFINITIONS TRAPLINE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(trapline ${cli_sources})

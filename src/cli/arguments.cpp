@@ -2,6 +2,7 @@
 
 #include "support/diagnostics.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -27,9 +28,21 @@ CLI::Option* add_seconds(CLI::App& command, const std::string& name, double& sec
       ->capture_default_str();
 }
 
+Shard parse_shard(std::string_view text) {
+  const auto slash = text.find('/');
+  const auto number = parse_integer(text.substr(0, slash)).value_or(0);
+  const auto count = slash == std::string_view::npos ? 0 : parse_integer(text.substr(slash + 1)).value_or(0);
+  if (number < 1 || number > count || count > INT32_MAX)
+    throw UsageError(
+        fmt::format("--shard needs I/N with I from 1 to N, not '{}'\n  hint: the shards of 3 are 1/3, 2/3 and 3/3",
+                    printable(text)));
+  return {static_cast<std::size_t>(number - 1), static_cast<std::size_t>(count)};
+}
+
 void add_search_options(CLI::App& command, Arguments& arguments) {
   const std::map<std::string, double> units{{"m", 1}, {"mb", 1}, {"mib", 1}, {"g", 1024}, {"gb", 1024}, {"gib", 1024}};
-  command.add_option("-j,--jobs", arguments.jobs, "Searches to run at once (default: one for each core)")
+  command
+      .add_option("-j,--jobs", arguments.jobs, "Models and searches to work on at once (default: one for each core)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");
   command.add_option("--seed", arguments.seed, "Seed for all that is random")->type_name("N")->capture_default_str();
@@ -39,7 +52,7 @@ void add_search_options(CLI::App& command, Arguments& arguments) {
       .add_option_function<double>(
           "--memory-limit",
           [&](double megabytes) { arguments.memory_limit_bytes = static_cast<std::size_t>(megabytes * 1024 * 1024); },
-          "Memory for the searches of one model; also 2G (default: 4096)")
+          "Memory for all searches at once; also 2G (default: 4096)")
       ->transform(CLI::AsNumberWithUnit(units).description(""))
       ->check(CLI::Range(1.0, 1e8).description(""))
       ->type_name("MB");
@@ -100,8 +113,19 @@ void describe(CLI::App& app, Arguments& arguments) {
       .add_option("--extend", arguments.extend,
                   "Keep the tests of this suite that are still right, and add what is missing")
       ->type_name("SUITE");
+  generate
+      .add_option_function<std::string>(
+          "--shard", [&](const std::string& text) { arguments.shard = parse_shard(text); },
+          "Work on share I of N of the goals; 'merge' joins the results")
+      ->type_name("I/N");
   add_suite_options(generate, arguments);
   add_search_options(generate, arguments);
+
+  auto& merge = add(Subcommand::Merge, "merge", "Join the results of 'generate --shard'", "shard1 shard2 -o tests");
+  merge.add_option("DIR", arguments.files, "The folder of each shard")->required()->type_name("");
+  merge.add_option("-o,--output", arguments.output, "Write DIR/suite.json; with several models, DIR/NAME/suite.json")
+      ->required()
+      ->type_name("DIR");
 
   auto& run = add(Subcommand::Run, "run", "Run a suite on a program that speaks JSON Lines",
                   "tests/suite.json -- ./press --simulated");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "pipeline/shard.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,7 +9,7 @@
 
 namespace trapline::cli {
 
-enum class Subcommand { Check, Generate, Run, Simulate, Export, Mutate };
+enum class Subcommand { Check, Generate, Run, Simulate, Export, Mutate, Merge };
 
 /// The command line, read but not yet judged.
 struct Arguments {
@@ -28,6 +30,7 @@ struct Arguments {
   std::optional<std::int64_t> hold;
   std::optional<int> complete;
   std::string extend;
+  std::optional<Shard> shard;
 
   std::size_t most_mutants = 2000;
   bool skip_gaps = false;

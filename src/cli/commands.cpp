@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace trapline::cli {
 
@@ -32,10 +31,17 @@ void refuse_to_overwrite(const std::filesystem::path& input, const std::filesyst
     throw UsageError(fmt::format("writing {} would replace the file that is being read", output.string()));
 }
 
+void require_output_folder(const std::string& output) {
+  std::error_code ignored;
+  if (output.empty() || (std::filesystem::exists(output, ignored) && !std::filesystem::is_directory(output, ignored)))
+    throw UsageError(fmt::format("-o needs a folder, and '{}' is not one", output));
+}
+
 GenerateOptions generate_options(const Arguments& arguments, Console& console) {
   GenerateOptions options{.check = check_options(arguments, console), .max_length = arguments.max_length};
   options.hold = arguments.hold.value_or(options.hold);
   options.extra_states = arguments.complete;
+  options.shard = arguments.shard.value_or(Shard());
   std::vector<std::string> names;
   for (const auto kind : all_goal_kinds) names.emplace_back(name_of(kind));
   for (const auto& name : arguments.cover) {
@@ -46,22 +52,6 @@ GenerateOptions generate_options(const Arguments& arguments, Console& console) {
     options.kinds.insert(all_goal_kinds[static_cast<std::size_t>(found - names.begin())]);
   }
   return options;
-}
-
-Exit for_each_model(const Arguments& arguments, Console& console,
-                    const std::function<Exit(const std::string& file, Json& result)>& job) {
-  auto exit = Exit::Done;
-  auto results = Json::array();
-  for (const auto& file : arguments.files) {
-    if (!results.empty()) console.say("\n");
-    auto& result = results.emplace_back(Json{{"file", file}});
-    const auto own_exit = console.guard(result, [&] { return job(file, result); });
-    result["exit"] = own_exit;
-    exit = worst_of(exit, own_exit);
-    if (exit == Exit::Interrupted) break;
-  }
-  console.answer(arguments.files.size() == 1 ? results[0] : Json{{"models", results}});
-  return exit;
 }
 
 } // namespace trapline::cli

@@ -8,6 +8,7 @@ namespace trapline::cli {
 
 Exit check_command(const Arguments& arguments, Console& console);
 Exit generate_command(const Arguments& arguments, Console& console);
+Exit merge_command(const Arguments& arguments, Console& console);
 Exit run_command(const Arguments& arguments, Console& console);
 Exit simulate_command(const Arguments& arguments, Console& console);
 Exit export_command(const Arguments& arguments, Console& console);
@@ -21,9 +22,7 @@ void save(const std::filesystem::path& path, const Console& console,
           const std::function<void(const TextSink&)>& produce);
 /// Throws UsageError if an output would replace the command's own input.
 void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
-
-/// Does a job for each model, going on after one fails, and prints the JSON results that the job fills in.
-Exit for_each_model(const Arguments& arguments, Console& console,
-                    const std::function<Exit(const std::string& file, Json& result)>& job);
+/// Throws UsageError if something else than a folder has this name.
+void require_output_folder(const std::string& output);
 
 } // namespace trapline::cli

@@ -35,10 +35,12 @@ Console::Console(bool json, const std::atomic<bool>& stop_requested)
     control_.on_progress = [this](const std::string& activity) { show_progress(activity); };
 }
 
+Console::Console(Console* parent) : json_(parent->json_), parent_(parent), control_(parent->control_) {}
+
 Console::~Console() { clear_progress(); }
 
 void Console::show_progress(const std::string& activity) {
-  const std::scoped_lock lock(progress_mutex_);
+  const std::scoped_lock lock(mutex_);
   if (Clock::now() < next_progress_) return;
   next_progress_ = deadline_in(Seconds(0.1));
   put(stderr, fmt::format("\r\x1b[K[{:.0f} s] {}", Seconds(Clock::now() - started_).count(), activity));
@@ -57,15 +59,24 @@ void Console::answer(const Json& result) {
   if (json_) write(json_text(result));
 }
 
-void Console::write(std::string_view text) {
+void Console::print(std::FILE* stream, std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  if (parent_ != nullptr) {
+    held_.emplace_back(stream, text);
+    return;
+  }
   clear_progress();
-  put(stdout, text);
+  if (stream == stderr) std::fflush(stdout);
+  put(stream, text);
 }
 
-void Console::warn(std::string_view text) {
-  clear_progress();
+void Console::write(std::string_view text) { print(stdout, text); }
+
+void Console::warn(std::string_view text) { print(stderr, text); }
+
+void Console::release() {
+  for (const auto& [stream, text] : std::exchange(held_, {})) parent_->print(stream, text);
   std::fflush(stdout);
-  put(stderr, text);
 }
 
 void Console::flush() {

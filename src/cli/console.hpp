@@ -3,6 +3,7 @@
 #include "suite/signal_json.hpp"
 #include "support/control.hpp"
 
+#include <cstdio>
 #include <mutex>
 
 namespace trapline::cli {
@@ -16,6 +17,8 @@ Exit worst_of(Exit a, Exit b);
 class Console {
 public:
   Console(bool json, const std::atomic<bool>& stop_requested);
+  /// For a job that runs beside others. It holds back all that it is given, until `release`.
+  explicit Console(Console* parent);
   ~Console();
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
@@ -33,6 +36,8 @@ public:
   void warn(std::string_view text);
   /// Throws ToolError if anything written was lost.
   void flush();
+  /// Has the parent print what was held back.
+  void release();
 
   /// Runs a job. If it throws, reports that, here and in `result`, and returns the exit code for it.
   Exit guard(Json& result, const std::function<Exit()>& job);
@@ -40,10 +45,13 @@ public:
 private:
   void show_progress(const std::string& activity);
   void clear_progress();
+  void print(std::FILE* stream, std::string_view text);
 
   bool json_;
+  Console* parent_ = nullptr;
+  std::vector<std::pair<std::FILE*, std::string>> held_;
   Control control_;
-  std::mutex progress_mutex_;
+  std::mutex mutex_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point next_progress_;
   bool progress_is_shown_ = false;

@@ -1,7 +1,8 @@
 #include "cli/check_output.hpp"
 #include "cli/commands.hpp"
-#include "cli/table.hpp"
+#include "cli/suite_output.hpp"
 #include "pipeline/load.hpp"
+#include "pipeline/merge.hpp"
 #include "suite/suite_file.hpp"
 #include "support/text.hpp"
 
@@ -11,66 +12,6 @@
 namespace trapline::cli {
 namespace fs = std::filesystem;
 namespace {
-
-/// For each kind, in the suite's order, how many goals have each status.
-using Tally = std::vector<std::pair<std::string, std::array<std::size_t, 3>>>;
-
-Tally tally(const Suite& suite) {
-  Tally kinds;
-  for (const auto& goal : suite.goals) {
-    if (kinds.empty() || kinds.back().first != goal.kind) kinds.emplace_back(goal.kind, std::array<std::size_t, 3>{});
-    ++kinds.back().second[index_of(goal.status)];
-  }
-  return kinds;
-}
-
-/// The goals that a reader should look at. Equivalent mutants are left to `mutate`.
-std::string open_goals_text(const Suite& suite) {
-  constexpr std::size_t most_listed = 8;
-  std::map<std::string, std::vector<std::string>> by_heading;
-  for (const auto& goal : suite.goals) {
-    if (goal.status == GoalStatus::Unknown) by_heading["Unknown, because " + goal.explanation].push_back(goal.purpose);
-    if (goal.is_unobservable && goal.kind != name_of(GoalKind::Mutants))
-      by_heading["No test can show these, as a mistake there never reaches an output"].push_back(goal.purpose);
-  }
-  std::string text;
-  for (const auto& [heading, purposes] : by_heading) {
-    text += fmt::format("\n{}:\n", heading);
-    for (const auto& purpose : std::span(purposes).first(std::min(most_listed, purposes.size())))
-      text += fmt::format("  {}\n", printable(purpose));
-    if (purposes.size() > most_listed)
-      text += fmt::format("  ... and {} more, in suite.json\n", grouped(purposes.size() - most_listed));
-  }
-  return text;
-}
-
-std::string guarantee_text(const Suite& suite) {
-  if (suite.outputs.empty()) return "The model has no outputs, so these tests have nothing to compare.\n";
-  if (!suite.completeness) return {};
-  const auto [states, extra_states] = *suite.completeness;
-  return fmt::format("It finds every wrong implementation that has at most {} states; the model needs {}.\n",
-                     states + extra_states, states);
-}
-
-std::string summary_text(const Suite& suite, const fs::path& path) {
-  std::vector<TableRow> rows{{"Goals", "covered", "unreachable", "unknown"}};
-  for (const auto& [kind, counts] : tally(suite))
-    rows.push_back({"  " + kind, grouped(counts[0]), grouped(counts[1]), grouped(counts[2])});
-  const auto seconds = suite.cycle_ms ? fmt::format(" ({:.4g} s in real time)",
-                                                    *suite.cycle_ms * static_cast<double>(suite.cycles()) / 1000)
-                                      : "";
-  return fmt::format("\n{}{}\nWrote {}: {}, {}{}.\n{}", format_table(rows, 0), open_goals_text(suite), path.string(),
-                     count_of(suite.tests.size(), "test"), count_of(suite.cycles(), "cycle"), seconds,
-                     guarantee_text(suite));
-}
-
-Json summary_json(const Suite& suite, const fs::path& path) {
-  Json json{
-      {"path", path.string()}, {"tests", suite.tests.size()}, {"cycles", suite.cycles()}, {"goals", Json::object()}};
-  for (const auto& [kind, counts] : tally(suite))
-    json["goals"][kind] = {{"covered", counts[0]}, {"unreachable", counts[1]}, {"unknown", counts[2]}};
-  return json;
-}
 
 void present(const Extension& extension, const Suite& suite, Console& console, Json& result) {
   std::vector<std::string> added;
@@ -90,11 +31,7 @@ void present(const Extension& extension, const Suite& suite, Console& console, J
                                           count_of(cycles, "cycle"), list_some(added, 12)));
 }
 
-void refuse_bad_destinations(const Arguments& arguments) {
-  std::error_code ignored;
-  if (arguments.output.empty() ||
-      (fs::exists(arguments.output, ignored) && !fs::is_directory(arguments.output, ignored)))
-    throw UsageError(fmt::format("-o needs a folder, and '{}' is not one", arguments.output));
+void refuse_clashing_stems(const Arguments& arguments) {
   std::map<std::string, std::string> owners;
   for (const auto& file : arguments.files)
     if (const auto [first, added] = owners.try_emplace(syntax::model_stem(file), file); !added)
@@ -103,37 +40,56 @@ void refuse_bad_destinations(const Arguments& arguments) {
                       first->second, file, (fs::path(arguments.output) / first->first).string()));
 }
 
+fs::path destination(const std::string& file, const Arguments& arguments) {
+  if (arguments.files.size() == 1) return fs::path(arguments.output) / "suite.json";
+  const auto stem = syntax::model_stem(file);
+  if (stem.empty() || stem == "." || stem == "..")
+    throw InputError(file, "this file's name gives no name for its suite's folder",
+                     "rename it, or generate it separately");
+  return fs::path(arguments.output) / stem / "suite.json";
+}
+
+Exit generate_one(const ModelJob& job, GenerateOptions options) {
+  const auto& [file, arguments, console, result, tally] = job;
+  const auto path = destination(file, arguments);
+  auto model = load_model(file);
+  options.check = check_options(arguments, console);
+  auto [report, suite, extension, remarks] = generate_suite(model, options, console.control());
+  const auto exit = exit_for(report, suite);
+  present(model, report, console, result);
+  tally.add(report);
+  if (!suite) {
+    result["suite"] = nullptr;
+    console.say(fmt::format("\nNo suite was written: tests from this model would expect the wrong behaviour.{}\n",
+                            fs::exists(path) ? fmt::format(" {} is from an earlier run.", path.string()) : ""));
+    return exit;
+  }
+  if (arguments.shard) suite->shard = shard_record(options, report, *suite);
+  for (const auto& remark : remarks) console.say(remark + "\n");
+  result["remarks"] = remarks;
+  deliver(*suite, path, job);
+  if (options.earlier != nullptr) present(extension, *suite, console, result);
+  return exit;
+}
+
 } // namespace
 
 Exit generate_command(const Arguments& arguments, Console& console) {
   auto options = generate_options(arguments, console);
-  refuse_bad_destinations(arguments);
+  const bool several = arguments.files.size() > 1;
+  require_output_folder(arguments.output);
+  refuse_clashing_stems(arguments);
+  if (arguments.shard && arguments.complete)
+    throw UsageError("--shard shares out goals, and the tests of --complete only work as a whole");
+  if (arguments.shard && !arguments.extend.empty())
+    throw UsageError("--shard does not go with --extend, which needs all goals to tell what is missing");
   std::optional<Suite> earlier;
   if (!arguments.extend.empty()) {
-    if (arguments.files.size() > 1) throw UsageError("--extend goes with one model");
+    if (several) throw UsageError("--extend goes with one model");
     options.earlier = &earlier.emplace(read_suite(arguments.extend));
   }
-  return for_each_model(arguments, console, [&](const std::string& file, Json& result) {
-    const auto path =
-        fs::path(arguments.output) / (arguments.files.size() > 1 ? syntax::model_stem(file) : "") / "suite.json";
-    auto model = load_model(file);
-    const auto [report, suite, extension, remarks] = generate_suite(model, options, console.control());
-    const auto exit = exit_for(report, suite);
-    present(model, report, console, result);
-    if (!suite) {
-      result["suite"] = nullptr;
-      console.say(fmt::format("\nNo suite was written: tests from this model would expect the wrong behaviour.{}\n",
-                              fs::exists(path) ? fmt::format(" {} is from an earlier run.", path.string()) : ""));
-      return exit;
-    }
-    save(path, console, [&, &written = *suite](const TextSink& sink) { write_suite(written, sink); });
-    for (const auto& remark : remarks) console.say(remark + "\n");
-    console.say(summary_text(*suite, path));
-    result["remarks"] = remarks;
-    if (earlier) present(extension, *suite, console, result);
-    result["suite"] = summary_json(*suite, path);
-    return exit;
-  });
+  return for_each_model(arguments.files, several, arguments, console,
+                        [&](const ModelJob& job) { return generate_one(job, options); });
 }
 
 } // namespace trapline::cli

@@ -1,6 +1,7 @@
 #include "pipeline/run_suite.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/suite_output.hpp"
 #include "cli/table.hpp"
 #include "suite/suite_file.hpp"
 #include "support/text.hpp"
@@ -118,6 +119,7 @@ Json report_json(const RunReport& report, const Arguments& arguments) {
             {"passed", report.count(TestVerdict::Pass)},
             {"failed", report.count(TestVerdict::Fail)},
             {"errors", report.count(TestVerdict::Error)}};
+  if (report.suite.shard) json["shard"] = shard_json(*report.suite.shard);
   auto& tests = json["tests"];
   for (std::size_t i = 0; i < report.results.size(); ++i)
     tests.push_back(result_json(report.suite, report.suite.tests[i], report.results[i]));
@@ -160,6 +162,7 @@ Exit run_command(const Arguments& arguments, Console& console) {
                           count_of(report.suite.cycles(), "cycle"), grouped(report.count(TestVerdict::Pass)),
                           grouped(report.count(TestVerdict::Fail)),
                           errors == 0 ? "" : ", " + count_of(errors, "error")));
+  console.say(shard_text(report.suite));
   keep_log(report, arguments, suite_file, console);
   const auto json = report_json(report, arguments);
   if (!arguments.output.empty()) save(arguments.output, console, [&](const TextSink& sink) { sink(json_text(json)); });

@@ -63,6 +63,16 @@ struct Completeness {
   int extra_states = 0;
 };
 
+/// Marks a suite that holds only a share of a model's goals.
+struct ShardRecord {
+  std::size_t number = 1; ///< From 1.
+  std::size_t count = 1;
+  std::size_t goals = 0;
+  bool has_unknown_checks = false; ///< The check of the model left something unknown.
+  /// Names and values of all that must be the same for the shares to fit together.
+  std::vector<std::pair<std::string, std::string>> options;
+};
+
 struct Suite {
   std::string model_name;
   std::string model_sha256;
@@ -74,6 +84,7 @@ struct Suite {
   std::vector<GoalRecord> goals;
   std::vector<Test> tests;
   std::vector<syntax::LoadedFile> sources;
+  std::optional<ShardRecord> shard;
 
   std::size_t cycles() const;
   /// For each test, the goals credited to it, in the order of their cycles.

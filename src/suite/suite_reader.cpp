@@ -148,6 +148,7 @@ private:
       suite_.model_sha256 = model.value("sha256", "");
       if (model.contains("cycle_ms") && !model["cycle_ms"].is_null()) suite_.cycle_ms = model["cycle_ms"].get<double>();
     }
+    if (document_.contains("shard")) read_shard(document_["shard"]);
     for_each_in("inputs", [&](const Document& item) { inputs_.declare(item); });
     for_each_in("outputs", [&](const Document& item) { outputs_.declare(item); });
     for_each_in("requirements", [&](const Document& item) {
@@ -163,6 +164,16 @@ private:
       suite_.sources.push_back(
           {item.at("name"), std::make_shared<const SourceFile>(SourceFile{item.at("name"), item.at("text")})});
     });
+  }
+
+  void read_shard(const Document& item) {
+    place_ = "\"shard\"";
+    if (!is_whole(item.at("number"), 1) || !is_whole(item.at("count"), item["number"]))
+      throw std::invalid_argument(R"("number" must be a whole number from 1 to "count")");
+    auto& shard =
+        suite_.shard.emplace(ShardRecord{item["number"], item["count"], item.at("goals"), item.at("unknown_checks")});
+    for (const auto& [name, value] : item.at("options").get_ref<const Document::object_t&>())
+      shard.options.emplace_back(name, value);
   }
 
   void read_test(const Document& item) {

@@ -30,6 +30,15 @@ Json describe(const RequirementRecord& requirement) {
   return json;
 }
 
+Json describe(const ShardRecord& shard) {
+  Json json{{"number", shard.number},
+            {"count", shard.count},
+            {"goals", shard.goals},
+            {"unknown_checks", shard.has_unknown_checks}};
+  for (const auto& [name, value] : shard.options) json["options"][name] = value;
+  return json;
+}
+
 Json describe(const GoalRecord& goal, const Suite& suite) {
   Json json;
   json["id"] = goal.id;
@@ -97,6 +106,7 @@ void write_suite(const Suite& suite, const TextSink& sink) {
   sink(fmt::format("{{\n  \"format\": \"trapline-suite\",\n  \"version\": 1,\n  \"model\": {}", dump(model)));
   if (const auto& complete = suite.completeness)
     sink(",\n  \"complete\": " + dump({{"states", complete->states}, {"extra_states", complete->extra_states}}));
+  if (suite.shard) sink(",\n  \"shard\": " + dump(describe(*suite.shard)));
   const auto member = [&](std::string_view name, const auto& items, const auto& write) {
     sink(fmt::format(",\n  \"{}\": ", name));
     write_array(sink, items, "  ", write);
