@@ -145,8 +145,9 @@ void describe(CLI::App& app, Arguments& arguments) {
   auto& exporter = add(Subcommand::Export, "export", "Write a model or a suite in another format",
                        "press.sfm --format promela --goal R1");
   add_file(exporter, "FILE", "A model or a suite");
-  exporter.add_option("-f,--format", arguments.format, "promela, dot or csv")->required()->type_name("FORMAT");
-  exporter.add_option("--goal", arguments.goal, "For promela: the id of one goal or requirement")->type_name("ID");
+  exporter.add_option("-f,--format", arguments.format, "promela, smv, dot or csv")->required()->type_name("FORMAT");
+  exporter.add_option("--goal", arguments.goal, "For promela and smv: the id of one goal or requirement")
+      ->type_name("ID");
   exporter.add_option("-o,--output", arguments.output, "The file to write (default: standard output)")
       ->type_name("FILE");
   add_suite_options(exporter, arguments);

@@ -1,6 +1,7 @@
 #include "cli/check_output.hpp"
 #include "cli/commands.hpp"
 #include "pipeline/export_promela.hpp"
+#include "pipeline/export_smv.hpp"
 #include "pipeline/load.hpp"
 #include "suite/exporters.hpp"
 #include "suite/suite_file.hpp"
@@ -52,11 +53,12 @@ Exit export_csv(const Arguments& arguments, Console& console) {
 } // namespace
 
 Exit export_command(const Arguments& arguments, Console& console) {
-  const std::vector<std::string> formats{"promela", "dot", "csv"};
+  const std::vector<std::string> formats{"promela", "smv", "dot", "csv"};
   if (std::ranges::count(formats, arguments.format) == 0)
     throw UsageError(fmt::format("there is no format '{}'\n  hint: {}", arguments.format,
                                  suggest_or_list(arguments.format, formats, "the formats are")));
-  if (arguments.goal && arguments.format != "promela") throw UsageError("--goal goes with --format promela");
+  if (arguments.goal && arguments.format != "promela" && arguments.format != "smv")
+    throw UsageError("--goal goes with --format promela or smv");
   refuse_to_overwrite(arguments.files[0], arguments.output);
   if (arguments.format == "csv") return export_csv(arguments, console);
   auto model = load_model(arguments.files[0]);
@@ -64,7 +66,8 @@ Exit export_command(const Arguments& arguments, Console& console) {
     if (arguments.format == "dot")
       write_dot(model, sink);
     else
-      sink(export_promela(model, arguments.goal, generate_options(arguments, console), console.control()));
+      sink((arguments.format == "smv" ? export_smv : export_promela)(
+          model, arguments.goal, generate_options(arguments, console), console.control()));
   });
   return Exit::Done;
 }

@@ -12,6 +12,9 @@
 #include <regex>
 #include <unordered_map>
 
+/// Resets cgraph's lexer. No header declares it, so it is weak: a cgraph without it still links.
+extern "C" [[gnu::weak]] int aaglex_destroy();
+
 namespace trapline::syntax {
 namespace {
 
@@ -19,6 +22,8 @@ using Graph = std::unique_ptr<Agraph_t, int (*)(Agraph_t*)>;
 
 Graph parse_graph(const SourceFile& file) {
   agseterr(AGMAX);
+  // cgraph keeps what followed the last file's graph, and would read it as the start of this file.
+  if (aaglex_destroy != nullptr) aaglex_destroy();
   agreseterrors();
   agreadline(1);
   Graph graph(agmemread(file.text.c_str()), agclose);

@@ -4,6 +4,8 @@ import re
 import shutil
 import signal
 
+import pytest
+
 from harness import BASIC_KINDS, PATIENCE_SECONDS, wait_until
 from models import ENDLESS, PRESS, TURNSTILE_DOT, VACUOUS_PRESS, VIOLATED_PRESS
 
@@ -52,6 +54,12 @@ def test_many_files_can_be_parsed_at_once(trapline):
     models = trapline.json("check", *files, "-j", 8, exit=2)["models"]
     assert [model["exit"] for model in models] == [0, 2, 2] * 20
     assert [model["diagnostics"][0]["line"] for model in models if model["exit"]] == sorted(2 * [*range(1, 21)])
+
+
+@pytest.mark.parametrize("rest", ['digraph { a -> a [label="x/y"] }', '"open', "/* open", "<open", "digraph {"])
+def test_what_follows_one_graph_is_not_read_into_the_next(trapline, rest):
+    files = trapline.write("first.dot", f"{TURNSTILE_DOT.strip()} {rest}"), trapline.write("next.dot", TURNSTILE_DOT)
+    assert trapline.json("check", *files, "-j", 1)["models"][1] == trapline.json("check", "next.dot")
 
 
 def most_at_once(trapline, *options, expected):
