@@ -22,7 +22,7 @@ declaration
   | PATTERN name '(' parameter (',' parameter)* ')' '{' patternClause* '}'  # pattern
   ;
 
-typeSpec : '{' names ','? '}' | low=sum ('..' high=sum)? ;
+typeSpec : '{' names ','? '}' | low=sum ('..' high=sum (STEP step=sum)?)? ;
 
 machine : machineHead member* '}' ;
 machineHead : MACHINE name '{' ;
@@ -75,7 +75,7 @@ name
   : NAME | QUOTED_NAME | UNIT | TEMPORAL_WORD | UNTIL_WORD
   | MODEL | CYCLE | IMPORT | CONST | DEFINE | TYPE | INPUT | VAR | OUTPUT | FIXED | ASSUME | MACHINE | STATE | INITIAL
   | NORMAL | FAILSAFE | RISKY | REQUIREMENT | SIL | LTL | BEFORE | AFTER | BETWEEN
-  | PATTERN | READING | FORMULA | TRIGGER | WITNESS | ENTERING | LEAVING | FOR
+  | PATTERN | READING | FORMULA | TRIGGER | WITNESS | ENTERING | LEAVING | FOR | STEP
   ;
 
 // Reserved everywhere. These come first: src/syntax/tokens.hpp relies on the order of the three groups.
@@ -132,6 +132,7 @@ WITNESS : 'witness' ;
 ENTERING : 'entering' ;
 LEAVING : 'leaving' ;
 FOR : 'for' ;
+STEP : 'step' ;
 UNIT : 'ms' | 's' | 'min' | 'cycles' ;
 UNTIL_WORD : 'until' ;
 TEMPORAL_WORD : 'always' | 'eventually' | 'next' | 'weak_until' ;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "goals/goal.hpp"
+#include "model/decimals.hpp"
 #include "transform/mutation.hpp"
 
 #include <map>
@@ -122,6 +123,7 @@ struct Part {
   ExprId expr; ///< Behind any name.
   std::string text;
   std::function<Variation(ExprId replacement)> replaced;
+  std::optional<Rounded> rounded;
 };
 
 /// Every part of an expression, outer ones first. What stands under `prev` and constant expressions are not opened.

@@ -66,15 +66,30 @@ private:
     const auto node = x_[part.expr];
     const auto replace = [&](std::string_view family, ExprId replacement) {
       const auto variation = part.replaced(replacement);
-      if (x_[variation.changed].traits.too_wide || !seen.insert(variation.changed).second) return;
+      if (x_[variation.changed].traits.too_wide || !converts_exactly(x_, variation.changed)) return false;
+      if (!seen.insert(variation.changed).second) return true;
       add(family, site.id,
           fmt::format("'{}' instead of '{}' in {}", to_text(model_, replacement), part.text, site.text),
           site.vary(variation));
+      return true;
     };
     if (!node.traits.varies) {
       if (node.type == bool_type && site.guarded_move) return;
-      for (const auto value : values_near(node))
-        replace(node.type == duration_type ? "wrong-time" : "wrong-constant", x_.constant(node.type, value));
+      for (const auto value : values_near(node)) {
+        if (replace(node.type == duration_type ? "wrong-time" : "wrong-constant", x_.constant(node.type, value)))
+          continue;
+        // A change in the last digit would leave the result between two of its steps.
+        if (const auto change = count_in(Decimal{value - node.range.low, x_[site.expr].type.step}, node.type.step);
+            change && node.type == integer_type && storable_range.contains(node.range) &&
+            storable_range.contains(*change))
+          replace("wrong-constant", x_.constant(node.type, node.range.low + *change));
+      }
+    } else if (auto rounded = part.rounded) {
+      for (const auto rounding : all_roundings) {
+        rounded->rounding = rounding;
+        if (rounding != part.rounded->rounding) replace("wrong-rounding", expression_of(x_, *rounded));
+      }
+      return;
     } else if (const auto level = level_after_edge(x_, part.expr)) {
       replace("level-for-edge", *level);
     } else if (node.op == Op::And || node.op == Op::Or) {
@@ -83,10 +98,12 @@ private:
     } else if (is_simple_condition(x_, part.expr)) {
       replace("negated-condition", x_.negation(part.expr));
     }
-    if (!node.traits.varies || node.arity != 2) return;
+    if (!node.traits.varies || node.arity != 2 || converted_operand(x_, node)) return;
     const auto type = x_[node.operand[0]].type;
     const bool is_ordered = type == integer_type || type == duration_type;
-    if (node.op >= Op::Multiply && node.op <= Op::Modulo && (type != integer_type || node.type != integer_type)) return;
+    if (node.op >= Op::Multiply && node.op <= Op::Modulo &&
+        (type != integer_type || node.type != integer_type || node.type.step.is_decimal()))
+      return;
     for (const auto op : operators_confused_with(node.op, is_ordered))
       replace("wrong-operator", x_.make(op, node.operands()));
   }

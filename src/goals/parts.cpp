@@ -1,4 +1,5 @@
 #include "goals/mistakes.hpp"
+#include "model/decimals.hpp"
 #include "model/printer.hpp"
 #include "support/hash.hpp"
 
@@ -18,10 +19,30 @@ void collect(Model& model, ExprId written, const Rebuild& outwards, bool opens_n
   auto& x = model.expressions;
   const auto id = x.unwrapped(written);
   const auto node = x[id];
-  parts.push_back(
-      {id, to_text(model, written), [outwards](ExprId replacement) { return outwards({replacement, replacement}); }});
-  if (node.op == Op::Prev || !node.traits.varies || (id != written && !opens_names)) return;
-  for (std::size_t i = 0; i < node.arity; ++i) {
+  const auto rounded = rounding_at(x, written);
+  // Nobody wrote a conversion between steps, so only what it converts can be got wrong.
+  const auto converted = rounded ? std::nullopt : converted_operand(x, node);
+  const bool is_closed = id != written && !opens_names;
+  if (!converted || is_closed || parts.empty())
+    parts.push_back({id, to_text(model, written),
+                     [outwards](ExprId replacement) { return outwards({replacement, replacement}); }, rounded});
+  if (node.op == Op::Prev || (!node.traits.varies && !converted) || is_closed) return;
+  if (rounded) {
+    const auto rebuild = [&x, rounded = *rounded, outwards](const Variation& inner) {
+      const auto with = [&](ExprId dividend) {
+        auto changed = rounded;
+        changed.dividend = dividend;
+        return expression_of(x, changed);
+      };
+      return outwards({with(inner.changed), with(inner.for_one_cycle)});
+    };
+    collect(model, rounded->dividend, rebuild, opens_names, parts);
+    return;
+  }
+  // A decimal's divisor is only a change of step.
+  const std::size_t arity = node.op == Op::Divide && node.type.step.is_decimal() ? 1 : node.arity;
+  for (std::size_t i = 0; i < arity; ++i) {
+    if (converted && i != *converted) continue;
     const auto rebuild = [&x, node, i, outwards](const Variation& inner) {
       const auto with = [&](ExprId operand) {
         auto operands = node.operand;
@@ -44,8 +65,8 @@ std::vector<Part> parts_of(Model& model, ExprId expr) {
   constexpr std::size_t most_parts = 600;
   std::vector<Part> parts;
   collect(
-      model, model.expressions.unwrapped(expr), [](const Variation& whole) { return whole; },
-      model.expressions[expr].size <= most_parts, parts);
+      model, rounding_at(model.expressions, expr) ? expr : model.expressions.unwrapped(expr),
+      [](const Variation& whole) { return whole; }, model.expressions[expr].size <= most_parts, parts);
   if (parts.size() > most_parts) parts.resize(1);
   return parts;
 }

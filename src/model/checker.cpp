@@ -108,7 +108,8 @@ private:
 
   /// Literals are entered at once, since any expression may use them. The rest waits until it is asked for.
   std::function<DeclaredType()> declare_type(const std::string& name, const ast::TypeSpec& spec) {
-    if (spec.low) return [&, &low = *spec.low] { return spec.high ? range_type(low, *spec.high) : named_type(low); };
+    if (spec.low)
+      return [&, &low = *spec.low] { return spec.high ? range_type(low, *spec.high, spec.step) : named_type(low); };
     std::vector<std::string> literals;
     std::map<std::string, Location> seen;
     for (const auto& literal : spec.literals) {
@@ -122,16 +123,28 @@ private:
     return [result] { return result; };
   }
 
-  DeclaredType range_type(const ast::Expr& low, const ast::Expr& high) {
+  DeclaredType range_type(const ast::Expr& low, const ast::Expr& high, const std::optional<ast::Expr>& step) {
     ExpressionChecker checker(symbols_);
-    const Interval range{checker.constant(low, integer_type), checker.constant(high, integer_type)};
+    const auto type = step ? decimal_type(checker.step_size(*step)) : integer_type;
+    const auto end = [&](const ast::Expr& written) {
+      const auto node = model_.expressions[checker.infer(written)];
+      if (!step && node.type.step.is_decimal())
+        symbols_.fail(written.where, "a range of decimals needs a step", "for example: 0.0..350.0 step 0.1");
+      if (node.type == type && !node.traits.varies && !count_in(Decimal{node.range.low, node.type.step}, type.step))
+        symbols_.fail(
+            written.where,
+            fmt::format("this end of the range is not a multiple of the step {}", number_text({1, type.step})),
+            "move the end, or choose a finer step");
+      return checker.constant(written, type);
+    };
+    const Interval range{end(low), end(high)};
     if (range.low > range.high)
-      symbols_.fail(low.where, fmt::format("the range {}..{} is empty", range.low, range.high),
+      symbols_.fail(low.where, fmt::format("the range {} is empty", range_text(range, type.step)),
                     "the lower end comes first");
     if (!storable_range.contains(range))
       symbols_.fail(low.where, "this range does not fit in a signed 32-bit integer",
-                    fmt::format("the widest is {}..{}", storable_range.low, storable_range.high));
-    return {integer_type, range};
+                    fmt::format("the widest is {}", range_text(storable_range, type.step)));
+    return {type, range};
   }
 
   DeclaredType named_type(const ast::Expr& name) {
@@ -156,8 +169,9 @@ private:
       variable.initial = ExpressionChecker(symbols_).constant(*signals.initial, declared.type);
       if (!declared.range.contains(variable.initial))
         symbols_.diagnostics.error(signals.initial->where,
-                                   fmt::format("{} is outside the range {}..{} of '{}'", variable.initial,
-                                               declared.range.low, declared.range.high, variable.name));
+                                   fmt::format("{} is outside the range {} of '{}'",
+                                               value_text(model_, declared.type, variable.initial),
+                                               range_text(declared.range, declared.type.step), variable.name));
     }
     return model_.read(id);
   }

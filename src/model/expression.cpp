@@ -1,5 +1,6 @@
 #include "model/expression.hpp"
 
+#include "model/decimals.hpp"
 #include "support/row_table.hpp"
 
 #include <cassert>
@@ -9,6 +10,11 @@ namespace trapline {
 namespace {
 
 Type result_type(Op op, std::span<const Node> operands) {
+  if ((op == Op::Multiply || op == Op::Divide) && operands[0].type == operands[1].type) {
+    const auto [a, b] = std::pair(operands[0].type.step, operands[1].type.step);
+    if (a.is_decimal() || b.is_decimal())
+      return decimal_type((op == Op::Divide ? quotient(a, b) : product(a, b)).value_or(StepSize{}));
+  }
   if (op == Op::Multiply) return operands[0].type == duration_type ? duration_type : operands[1].type;
   if (op == Op::Divide) return integer_type;
   if (op == Op::If) return operands[1].type;

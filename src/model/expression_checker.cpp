@@ -110,7 +110,7 @@ void ExpressionChecker::expect(ExprId id, Type wanted, const ast::Expr& expr) {
 ExprId ExpressionChecker::check(const ast::Expr& expr, Type wanted) {
   const auto id = wanted == bool_type ? infer(expr, wanted) : plain(expr, wanted);
   expect(id, wanted, expr);
-  return id;
+  return in_steps(id, wanted.step, expr.where);
 }
 
 bool ExpressionChecker::is_elapsed(ExprId id) const {
@@ -163,11 +163,18 @@ ExprId ExpressionChecker::bound(const ast::Expr& expr, Type wanted) {
 
 ExprId ExpressionChecker::number(const ast::Expr& expr) {
   const auto& unit = expr.detail.text;
+  if (unit.empty() && expr.text.find('.') != std::string::npos) {
+    const auto written = parse_decimal(expr.text);
+    if (!written)
+      symbols_.fail(expr.where, "this number has too many digits",
+                    "at most 9 may follow the point, and all must fit in 64 bits");
+    return expressions_.constant(decimal_type(written->step), written->count);
+  }
   if (unit.empty() || unit == "cycles") {
     const auto [digits, scale] = decimal(expr, symbols_);
     if (scale != 1)
       symbols_.fail(expr.where, fmt::format("{} is not a whole number", expr.text),
-                    "only durations in ms, s or min may have decimals; count in a smaller unit");
+                    "cycles cannot be split; only durations in ms, s or min may have decimals");
     return expressions_.constant(unit.empty() ? integer_type : duration_type, digits);
   }
   if (!model_.cycle_nanoseconds)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/decimals.hpp"
 #include "model/symbols.hpp"
 
 namespace trapline {
@@ -21,10 +22,12 @@ public:
 
   /// `hint` picks between types that share a literal.
   ExprId infer(const ast::Expr& expr, std::optional<Type> hint = {});
+  /// A number comes back in the steps of the type wanted.
   ExprId check(const ast::Expr& expr, Type wanted);
   ExprId condition(const ast::Expr& expr) { return check(expr, bool_type); }
   Value constant(const ast::Expr& expr, Type wanted);
   void require_constant(ExprId id, const Location& where);
+  StepSize step_size(const ast::Expr& expr);
   /// A count or a duration that bounds a temporal operator.
   ExprId bound(const ast::Expr& expr, Type wanted);
   /// Whether the expression is a literal of several types, so that only its use can tell which is meant.
@@ -59,6 +62,17 @@ private:
   ExprId remembering_call(const ast::Expr& expr, std::optional<Type> hint);
   ExprId temporal_call(const ast::Expr& expr);
   void require_arguments(const ast::Expr& call, std::size_t least, std::size_t most, std::string_view usage);
+
+  StepSize step_of(ExprId id) const;
+  template <class Result>
+  Result fitting(std::optional<Result> result, const Location& where);
+  void refuse_lost_fraction(ExprId id, const Location& where);
+  ExprId in_steps(ExprId id, StepSize step, const Location& where);
+  /// Brings numbers to one step. Anything else is left alone.
+  void align(std::span<ExprId> numbers, const Location& where);
+  ExprId decimal_arithmetic(const ast::Expr& expr, Op op, std::array<ExprId, 2> operands);
+  ExprId exact_divisor(ExprId divisor, const Location& where);
+  ExprId rounding_call(const ast::Expr& expr, Rounding rounding);
 
   Symbols& symbols_;
   Model& model_;

@@ -1,6 +1,7 @@
 #include "model/interpreter.hpp"
 
 #include "model/printer.hpp"
+#include "model/step_size.hpp"
 
 #include <fmt/format.h>
 
@@ -109,8 +110,8 @@ private:
   }
 
   static std::string outside_range(const Variable& variable, Value value) {
-    return fmt::format("'{}' would be {}, outside its range {}..{}", variable.name, value, variable.range.low,
-                       variable.range.high);
+    return fmt::format("'{}' would be {}, outside its range {}", variable.name,
+                       number_text({value, variable.type.step}), range_text(variable.range, variable.type.step));
   }
 
   void store(VariableId target, Value value, const Location& where) {

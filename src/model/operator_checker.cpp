@@ -68,7 +68,9 @@ std::pair<ExprId, ExprId> ExpressionChecker::matching(const ast::Expr& left, con
   const auto first = infer(right_decides ? right : left, hint);
   const auto second = infer(second_expr, expressions_[first].type);
   expect(second, expressions_[first].type, second_expr);
-  return right_decides ? std::pair(second, first) : std::pair(first, second);
+  auto both = right_decides ? std::array{second, first} : std::array{first, second};
+  align(both, second_expr.where);
+  return {both[0], both[1]};
 }
 
 ExprId ExpressionChecker::comparison(const ast::Expr& expr, Op op) {
@@ -103,13 +105,14 @@ ExprId ExpressionChecker::membership(const ast::Expr& expr) {
       tests.push_back(model_.has_value(model_.machines[machine->second.id].state, static_cast<Value>(state)));
     }
   } else {
-    const auto value = matching(subject, members[0], {}).first;
+    const auto value = needs_hint(subject) ? matching(subject, members[0], {}).first : infer(subject);
     if (expressions_[value].traits.temporal) plain(subject);
     const auto type = expressions_[value].type;
     for (const auto& member : members) {
-      const auto candidate = plain(member, type);
-      expect(candidate, type, member);
-      tests.push_back(expressions_.make(Op::Equal, {value, candidate}));
+      std::array sides{value, plain(member, type)};
+      expect(sides[1], type, member);
+      align(sides, member.where);
+      tests.push_back(expressions_.make(Op::Equal, sides));
     }
   }
   return expressions_.join(Op::Or, tests);
@@ -124,6 +127,7 @@ ExprId ExpressionChecker::arithmetic(const ast::Expr& expr, Op op) {
                   "name the shorter duration, and multiply that");
   if (op != Op::Multiply || type == duration_type)
     expect(right, op == Op::Multiply ? integer_type : type, expr.operands[1]);
+  if (step_of(left).is_decimal() || step_of(right).is_decimal()) return decimal_arithmetic(expr, op, {left, right});
   return expressions_.make(op, {left, right});
 }
 
@@ -150,6 +154,8 @@ ExprId ExpressionChecker::call(const ast::Expr& expr, std::optional<Type> hint) 
   if (name == "prev" || name == "rise" || name == "fall" || name == "changed" || name == "held")
     return remembering_call(expr, hint);
   if (context_.temporal && (name == "within" || name == "lasts" || name == "occurs")) return temporal_call(expr);
+  for (const auto rounding : all_roundings)
+    if (name == name_of(rounding)) return rounding_call(expr, rounding);
   if (name == "abs") {
     require_arguments(expr, 1, 1, "x");
     return expressions_.make(Op::Abs, {numeric(expr.operands[0])});
@@ -158,13 +164,17 @@ ExprId ExpressionChecker::call(const ast::Expr& expr, std::optional<Type> hint) 
     symbols_.fail(expr.where, fmt::format("'{}' is a temporal word, which needs 'ltl'", name),
                   "for example: requirement R1: ltl always (a implies eventually b)");
   if (name != "min" && name != "max")
-    symbols_.fail(
-        expr.where, fmt::format("there is no function '{}'", name),
-        suggest_or_list(name, {"abs", "min", "max", "prev", "rise", "fall", "changed", "held"}, "the functions are"));
+    symbols_.fail(expr.where, fmt::format("there is no function '{}'", name),
+                  suggest_or_list(
+                      name, {"abs", "min", "max", "round", "floor", "ceil", "prev", "rise", "fall", "changed", "held"},
+                      "the functions are"));
   require_arguments(expr, 2, SIZE_MAX, "x, y");
   std::vector operands{numeric(expr.operands[0])};
-  for (const auto& operand : std::span(expr.operands).subspan(1))
-    operands.push_back(check(operand, expressions_[operands[0]].type));
+  for (const auto& operand : std::span(expr.operands).subspan(1)) {
+    operands.push_back(plain(operand));
+    expect(operands.back(), expressions_[operands[0]].type, operand);
+  }
+  align(operands, expr.where);
   return expressions_.join(name == "min" ? Op::Min : Op::Max, operands);
 }
 

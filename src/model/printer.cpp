@@ -1,5 +1,6 @@
 #include "model/printer.hpp"
 
+#include "model/decimals.hpp"
 #include "support/text.hpp"
 #include "syntax/parser.hpp"
 
@@ -80,10 +81,13 @@ private:
   };
 
   Phrase phrase(const Node& node) const {
+    if (const auto inner = converted_operand(model_.expressions, node)) return phrase(nodes_[node.operand[*inner]]);
     if (auto shorthand = shorthand_for(node)) return *shorthand;
     const auto [a, b, c] = node.operand;
     switch (node.op) {
-    case Op::Constant: return {constant(node), node.value < 0 ? Binding::Sign : Binding::Leaf};
+    case Op::Constant:
+      if (!places_of(node.type.step)) return {constant(node), Binding::Product};
+      return {constant(node), node.value < 0 ? Binding::Sign : Binding::Leaf};
     case Op::Read: return {variable(model_.variables[static_cast<VariableId>(node.value)])};
     case Op::Parameter: return {fmt::format("${}", node.value)};
     case Op::Named: return {model_.expressions.name_of(node)};
@@ -163,13 +167,18 @@ private:
 
 std::string to_text(const Model& model, ExprId id) { return Printer(model).print(id); }
 
+std::string quotient_text(const Model& model, ExprId dividend, ExprId divisor) {
+  const Printer printer(model);
+  return fmt::format("{} / {}", printer.print(dividend, Binding::Product), printer.print(divisor, Binding::Sign));
+}
+
 std::string value_text(const Model& model, Type type, Value value) {
   if (value == unspecified) return "any";
   switch (type.kind) {
   case Kind::Bool: return value != 0 ? "true" : "false";
   case Kind::Enumeration: return model.enumerations[type.enumeration].literals[static_cast<std::size_t>(value)];
   case Kind::Duration: return duration_text(model, value);
-  default: return std::to_string(value);
+  default: return type.step.is_decimal() ? number_text({value, type.step}) : std::to_string(value);
   }
 }
 

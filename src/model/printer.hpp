@@ -6,6 +6,7 @@ namespace trapline {
 
 /// An expression or a formula in the syntax of the language, with the user's names.
 std::string to_text(const Model& model, ExprId id);
+std::string quotient_text(const Model& model, ExprId dividend, ExprId divisor);
 std::string value_text(const Model& model, Type type, Value value);
 /// "50 ms", or "5 cycles" if the model has no cycle time.
 std::string duration_text(const Model& model, Value cycles);

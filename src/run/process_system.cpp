@@ -1,12 +1,11 @@
 #include "run/process_system.hpp"
 
+#include "model/step_size.hpp"
 #include "suite/signal_json.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace trapline {
 namespace {
@@ -20,17 +19,16 @@ std::string excerpt(std::string_view reply) {
 }
 
 /// C has no separate Booleans and JavaScript no separate integers, so 1 is true and 3.0 is 3.
-std::optional<Value> value_in(const nlohmann::json& json, Kind kind,
+std::optional<Value> value_in(const nlohmann::json& json, const Signal& signal,
                               const std::unordered_map<std::string, Value>& literals) {
-  if (kind == Kind::Enumeration) {
+  if (signal.kind == Kind::Enumeration) {
     const auto found = json.is_string() ? literals.find(json.get_ref<const std::string&>()) : literals.end();
     return found == literals.end() ? std::nullopt : std::optional(found->second);
   }
-  if (kind == Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
-  if (!json.is_number()) return std::nullopt;
-  const auto number = json.get<double>();
-  return std::abs(number) < 1e15 && number == std::floor(number) ? std::optional(static_cast<Value>(number))
-                                                                 : std::nullopt;
+  if (signal.kind == Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
+  // Binary floating point cannot hold most decimals exactly.
+  constexpr double tolerance = 0.001;
+  return json.is_number() ? count_in(json.get<double>(), signal.step, tolerance) : std::nullopt;
 }
 
 } // namespace
@@ -106,7 +104,7 @@ std::vector<Reading> ProcessSystem::step(std::span<const Value> inputs) {
     if (found == out->end()) continue;
     if (found->is_structured())
       fail(fmt::format("the system's output '{}' is not a single value", suite_.outputs[i].name));
-    readings[i] = {value_in(*found, suite_.outputs[i].kind, literal_positions_[i]), found->dump()};
+    readings[i] = {value_in(*found, suite_.outputs[i], literal_positions_[i]), found->dump()};
   }
   return readings;
 }

@@ -1,6 +1,7 @@
 #include "suite/fitting.hpp"
 
 #include "model/printer.hpp"
+#include "model/step_size.hpp"
 
 #include <fmt/format.h>
 
@@ -34,9 +35,10 @@ public:
       if (places_[i] == ours_.size()) throw Misfit(fmt::format("the model has no '{}'", theirs_[i].name));
       const auto literal = literals_[i].find(theirs_[i].text_of(values[i]));
       const bool is_named = theirs_[i].kind == Kind::Enumeration;
-      if (theirs_[i].kind != ours_[places_[i]].kind || (is_named && literal == literals_[i].end()))
+      const auto count = count_in(Decimal{values[i], theirs_[i].step}, ours_[places_[i]].step);
+      if (theirs_[i].kind != ours_[places_[i]].kind || !count || (is_named && literal == literals_[i].end()))
         throw Misfit(fmt::format("{} is not a value of '{}'", theirs_[i].text_of(values[i]), theirs_[i].name));
-      result[places_[i]] = is_named ? literal->second : values[i];
+      result[places_[i]] = is_named ? literal->second : *count;
     }
     return result;
   }

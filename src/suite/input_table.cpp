@@ -1,5 +1,6 @@
 #include "suite/input_table.hpp"
 
+#include "model/step_size.hpp"
 #include "support/csv.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -18,7 +19,24 @@ Signal repeat_count() { return {"cycles", Kind::Integer, {1, INT32_MAX}}; }
 /// Spreadsheets and `export` put an apostrophe before text that must not be read as a number or a formula.
 bool spells(const std::string& cell, const std::string& name) { return cell == name || cell == "'" + name; }
 
+/// A spreadsheet may write a decimal comma.
+std::optional<Value> parse_steps(const Signal& signal, const std::string& text, const Location& where) {
+  const auto count_of = [&](const std::string& digits) {
+    const auto number = parse_decimal(digits);
+    return number ? count_in(*number, signal.step) : std::nullopt;
+  };
+  const auto count = count_of(replace_all(text, ",", "."));
+  const auto grouped_count = count && std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2},[0-9]{3}"))
+                                 ? count_of(replace_all(text, ",", ""))
+                                 : std::nullopt;
+  if (grouped_count && signal.range.contains(*grouped_count))
+    throw InputError(where, fmt::format("'{}' could have a decimal mark or a thousands separator", text),
+                     "write a point for the decimal mark, and no separator");
+  return count;
+}
+
 std::optional<Value> parse_number(const Signal& signal, const std::string& text, const Location& where) {
+  if (signal.step.is_decimal()) return parse_steps(signal, text, where);
   if (const auto plain = parse_integer(text)) return plain;
   std::smatch match;
   constexpr std::size_t longest = 40;
@@ -110,7 +128,9 @@ Value parse_value(const Signal& signal, const std::string& text, const Location&
   const auto number = parse_number(signal, text, where);
   if (!number || !signal.range.contains(*number))
     throw InputError(where, message,
-                     fmt::format("write a whole number from {} to {}", signal.range.low, signal.range.high));
+                     fmt::format("write {} from {} to {}",
+                                 signal.step.is_decimal() ? "a multiple of " + signal.text_of(1) : "a whole number",
+                                 signal.text_of(signal.range.low), signal.text_of(signal.range.high)));
   return *number;
 }
 

@@ -1,16 +1,18 @@
 #include "suite/suite.hpp"
 
+#include "model/step_size.hpp"
+
 namespace trapline {
 
 std::string Signal::text_of(Value value) const {
   if (value == unspecified) return "any";
   if (kind == Kind::Bool) return value != 0 ? "true" : "false";
-  return kind == Kind::Enumeration ? literals[static_cast<std::size_t>(value)] : std::to_string(value);
+  return kind == Kind::Enumeration ? literals[static_cast<std::size_t>(value)] : number_text({value, step});
 }
 
 Signal signal_of(const Model& model, VariableId variable) {
   const auto& declared = model.variables[variable];
-  Signal signal{declared.name, declared.type.kind, declared.range};
+  Signal signal{declared.name, declared.type.kind, declared.range, {}, declared.type.step};
   if (signal.kind == Kind::Enumeration) signal.literals = model.enumerations[declared.type.enumeration].literals;
   return signal;
 }

@@ -10,6 +10,7 @@ struct Signal {
   Kind kind = Kind::Bool;
   Interval range;
   std::vector<std::string> literals;
+  StepSize step{}; ///< The range and the values of a decimal count these.
 
   std::string text_of(Value value) const;
 };

@@ -1,3 +1,4 @@
+#include "model/step_size.hpp"
 #include "suite/suite_file.hpp"
 #include "support/text.hpp"
 
@@ -20,6 +21,16 @@ bool is_whole(const Document& json, double least) {
   return number >= least && number <= INT32_MAX && number == std::floor(number);
 }
 
+std::optional<Decimal> decimal_in(const Document& json) {
+  const auto number = json.get<double>();
+  for (StepSize step = step_of_one; places_of(step); step.denominator *= 10) {
+    if (const auto count = count_in(number, step); count && to_double({*count, step}) == number)
+      return Decimal{*count, step};
+    if (step.denominator > UINT32_MAX / 10) break;
+  }
+  return std::nullopt;
+}
+
 /// Signals as the suite declares them, or, in a suite written by hand, as its steps use them.
 class SignalTable {
 public:
@@ -29,10 +40,21 @@ public:
     const auto type = declared.at("type").get<std::string>();
     Signal signal{declared.at("name"), type == "bool" ? Kind::Bool : Kind::Integer, any_truth};
     if (type == "integer") signal.range = {declared.at("min"), declared.at("max")};
+    if (type == "decimal") read_decimal_range(declared, signal);
     if (type == "enumeration") signal.kind = Kind::Enumeration;
     const auto index = add(std::move(signal));
     for (const auto& literal : declared.value("values", Document::array())) position_of(index, literal);
     is_declared_ = true;
+  }
+
+  bool is_declared() const { return is_declared_; }
+
+  /// Without declarations, a signal's step is the finest that its values need, so all must be seen before any is read.
+  void note_steps(const Document& object) {
+    for (const auto& [name, json] : object.items())
+      if (const auto number = json.is_number_float() ? decimal_in(json) : std::nullopt;
+          number && number->step.denominator > steps_[name].denominator)
+        steps_[name] = number->step;
   }
 
   /// Throws std::invalid_argument.
@@ -43,8 +65,9 @@ public:
       const auto known = numbers_.find(name);
       if (known == numbers_.end() && is_declared_)
         throw std::invalid_argument(fmt::format("'{}' is not a declared signal", name));
-      const auto index =
-          known != numbers_.end() ? known->second : add({name, json.is_boolean() ? Kind::Bool : kind, storable_range});
+      const auto index = known != numbers_.end()
+                             ? known->second
+                             : add({name, json.is_boolean() ? Kind::Bool : kind, storable_range, {}, steps_[name]});
       values.resize(signals_.size(), unspecified);
       values[index] = value_of(index, json);
     }
@@ -52,6 +75,24 @@ public:
   }
 
 private:
+  static void read_decimal_range(const Document& declared, Signal& signal) {
+    const auto written = decimal_in(declared.at("step"));
+    const auto step = written ? make_step(written->count, written->step.denominator) : std::nullopt;
+    if (!step)
+      throw std::invalid_argument(
+          fmt::format("{} cannot be the step of '{}'", declared.at("step").dump(), signal.name));
+    signal.step = *step;
+    signal.range = {number_of(signal, declared.at("min")), number_of(signal, declared.at("max"))};
+  }
+
+  static Value number_of(const Signal& signal, const Document& json) {
+    const auto count =
+        signal.kind == Kind::Integer && json.is_number() ? count_in(json.get<double>(), signal.step) : std::nullopt;
+    if (!count || !storable_range.contains(*count))
+      throw std::invalid_argument(fmt::format("{} is not a value of '{}'", json.dump(), signal.name));
+    return *count;
+  }
+
   std::size_t add(Signal signal) {
     numbers_[signal.name] = signals_.size();
     signals_.push_back(std::move(signal));
@@ -69,13 +110,13 @@ private:
     const auto& signal = signals_[index];
     if (signal.kind == Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
     if (signal.kind == Kind::Enumeration && json.is_string()) return position_of(index, json);
-    if (signal.kind == Kind::Integer && is_whole(json, INT32_MIN)) return json;
-    throw std::invalid_argument(fmt::format("{} is not a value of '{}'", json.dump(), signal.name));
+    return number_of(signal, json);
   }
 
   std::vector<Signal>& signals_;
   std::unordered_map<std::string, std::size_t> numbers_;
   std::vector<std::unordered_map<std::string, Value>> positions_;
+  std::unordered_map<std::string, StepSize> steps_;
   bool is_declared_ = false;
 };
 
@@ -157,6 +198,8 @@ private:
                                      item.value("text", ""), item.value("reading", ""), item.value("ltl", ""),
                                      item.value("verdict", ""), item.value("outputs", std::vector<std::string>{})});
     });
+    note_steps("in", inputs_);
+    note_steps("out", outputs_);
     for_each_in("tests", [&](const Document& item) { read_test(item); });
     for (auto& test : suite_.tests) complete(test);
     for_each_in("goals", [&](const Document& item) { read_goal(item); });
@@ -174,6 +217,15 @@ private:
         suite_.shard.emplace(ShardRecord{item["number"], item["count"], item.at("goals"), item.at("unknown_checks")});
     for (const auto& [name, value] : item.at("options").get_ref<const Document::object_t&>())
       shard.options.emplace_back(name, value);
+  }
+
+  /// What is out of shape is left for read_test to report.
+  void note_steps(const char* side, SignalTable& signals) {
+    if (signals.is_declared() || !document_.contains("tests")) return;
+    for (const auto& test : document_["tests"])
+      if (test.contains("steps"))
+        for (const auto& step : test["steps"])
+          if (step.contains(side)) signals.note_steps(step[side]);
   }
 
   void read_test(const Document& item) {

@@ -1,3 +1,4 @@
+#include "model/step_size.hpp"
 #include "suite/signal_json.hpp"
 #include "suite/suite_file.hpp"
 
@@ -14,7 +15,10 @@ Json describe(const Signal& signal) {
   Json json{{"name", signal.name}};
   if (signal.kind == Kind::Bool) json["type"] = "bool";
   if (signal.kind == Kind::Integer)
-    json.update({{"type", "integer"}, {"min", signal.range.low}, {"max", signal.range.high}});
+    json.update({{"type", signal.step.is_decimal() ? "decimal" : "integer"},
+                 {"min", json_of(signal, signal.range.low)},
+                 {"max", json_of(signal, signal.range.high)}});
+  if (signal.step.is_decimal()) json["step"] = json_of(signal, 1);
   if (signal.kind == Kind::Enumeration) json.update({{"type", "enumeration"}, {"values", signal.literals}});
   return json;
 }
@@ -89,6 +93,8 @@ void write_array(const TextSink& sink, const Items& items, std::string_view marg
 
 Json json_of(const Signal& signal, Value value) {
   if (signal.kind == Kind::Bool) return value != 0;
+  if (signal.step.denominator != 1) return to_double({value, signal.step});
+  if (signal.step.is_decimal()) return value * signal.step.numerator;
   return signal.kind == Kind::Enumeration ? Json(signal.text_of(value)) : Json(value);
 }
 

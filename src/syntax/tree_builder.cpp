@@ -78,6 +78,7 @@ ast::TypeSpec TreeBuilder::type(Parser::TypeSpecContext* context) {
   ast::TypeSpec result{names(context->names())};
   if (context->low != nullptr) result.low = build(context->low);
   if (context->high != nullptr) result.high = build(context->high);
+  if (context->step != nullptr) result.step = build(context->step);
   return result;
 }
 
