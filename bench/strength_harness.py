@@ -69,10 +69,12 @@ class Harness:
         signals = [line.split() for line in self._run(self.original, "describe").decode().splitlines()]
         rows = array("i")
         test_lengths = []
-        for test in json.loads(suite.read_text())["tests"]:
+        document = json.loads(suite.read_text())
+        steps = {signal["name"]: signal.get("step", 1) for signal in document["inputs"] + document["outputs"]}
+        for test in document["tests"]:
             cycles = 0
             for step in test["steps"]:
-                values = [literals.index(step[side][name]) if literals else int(step[side][name])
+                values = [literals.index(step[side][name]) if literals else round(step[side][name] / steps[name])
                           for side, name, *literals in signals]
                 for _ in range(step.get("cycles", 1)):
                     rows.extend([cycles == 0, *values])

@@ -15,6 +15,7 @@ function(add_spec name folder)
 endfunction()
 
 add_spec(burner_control burner_control)
+add_spec(ceiling_speed_monitor ceiling_speed_monitor)
 add_spec(emergency_stop emergency_stop)
 add_spec(level_crossing level_crossing)
 add_spec(overtemperature_trip overtemperature_trip)

@@ -35,6 +35,8 @@ static bool level_crossing(History* history, const int* in) {
 
 static bool burner_control(History* history, const int* in) { return keeps_setting(history, in[4]); }
 
+static bool ceiling_speed_monitor(History* history, const int* in) { return keeps_setting(history, in[4]); }
+
 static bool overtemperature_trip(History* history, const int* in) {
   return moves_slowly(history, in[0], 20, 4) && keeps_setting(history, in[2]);
 }
@@ -44,10 +46,14 @@ static bool two_hand_press(History* history, const int* in) {
 }
 
 static const Environment environments[] = {
-    {"shared_emergency_stop", {1, 1, 1, 255}, anything},    {"emergency_stop", {1, 1, 1, 200}, anything},
-    {"level_crossing", {1, 1, 1}, level_crossing},          {"therac25_repaired", {5}, anything},
-    {"burner_control", {1, 1, 1, 1, 1}, burner_control},    {"overtemperature_trip", {160, 1, 1}, overtemperature_trip},
+    {"shared_emergency_stop", {1, 1, 1, 255}, anything},
+    {"emergency_stop", {1, 1, 1, 200}, anything},
+    {"level_crossing", {1, 1, 1}, level_crossing},
+    {"therac25_repaired", {5}, anything},
+    {"burner_control", {1, 1, 1, 1, 1}, burner_control},
+    {"overtemperature_trip", {160, 1, 1}, overtemperature_trip},
     {"two_hand_press", {1, 1, 1, 1, 2, 1}, two_hand_press},
+    {"ceiling_speed_monitor", {1, 3500, 3500, 1, 1}, ceiling_speed_monitor},
 };
 
 const Environment* find_environment(const char* name) {

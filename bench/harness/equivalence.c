@@ -34,7 +34,10 @@ static bool step_agrees(const Product* product, Pair* pair, const int* in) {
   int actual[MAX_SIGNALS];
   product->original->binding->step(&pair->original, in, expected);
   product->mutant->binding->step(&pair->mutant, in, actual);
-  return memcmp(expected, actual, (size_t)product->original->outputs * sizeof(int)) == 0;
+  for (int i = 0; i < product->original->outputs; ++i) {
+    if (expected[i] != actual[i]) return false;
+  }
+  return true;
 }
 
 /* The runs start from pairs spread evenly over `starts`. */

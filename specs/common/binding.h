@@ -6,7 +6,8 @@
 
 enum { MAX_SIGNALS = 16 };
 
-typedef enum { SIGNAL_BOOL, SIGNAL_INT, SIGNAL_ENUM } SignalType;
+/* SIGNAL_TENTHS is a decimal with a step of 0.1, which the controller sees as a count of tenths. */
+typedef enum { SIGNAL_BOOL, SIGNAL_INT, SIGNAL_TENTHS, SIGNAL_ENUM } SignalType;
 
 typedef struct {
   const char* name; /* as in the model; NULL ends a list */

@@ -19,6 +19,11 @@ static bool read_value(const Signal* signal, const cJSON* json, int* value) {
     *value = json->valueint;
     return true;
   }
+  if (signal->type == SIGNAL_TENTHS) {
+    if (!cJSON_IsNumber(json)) return false;
+    *value = (int)(json->valuedouble * 10 + (json->valuedouble < 0 ? -0.5 : 0.5));
+    return true;
+  }
   if (!cJSON_IsString(json)) return false;
   for (*value = 0; signal->literals[*value]; ++*value) {
     if (strcmp(signal->literals[*value], json->valuestring) == 0) return true;
@@ -29,6 +34,7 @@ static bool read_value(const Signal* signal, const cJSON* json, int* value) {
 static cJSON* write_value(const Signal* signal, int value) {
   if (signal->type == SIGNAL_BOOL) return cJSON_CreateBool(value);
   if (signal->type == SIGNAL_INT) return cJSON_CreateNumber(value);
+  if (signal->type == SIGNAL_TENTHS) return cJSON_CreateNumber(value / 10.0);
   return cJSON_CreateString(signal->literals[value]);
 }
 
