@@ -100,11 +100,11 @@ void describe(CLI::App& app, Arguments& arguments) {
 
   auto& check = add(Subcommand::Check, "check",
                     "Verify each requirement, and look for errors and dead logic in the model", "press.sfm");
-  check.add_option("MODEL", arguments.files, "Models: .sfm or .dot")->required()->type_name("");
+  check.add_option("MODEL", arguments.files, "Models: .sfm, .dot or .kiss2")->required()->type_name("");
   add_search_options(check, arguments);
 
   auto& generate = add(Subcommand::Generate, "generate", "Check, then write a test suite", "press.sfm -o tests");
-  generate.add_option("MODEL", arguments.files, "Models: .sfm or .dot")->required()->type_name("");
+  generate.add_option("MODEL", arguments.files, "Models: .sfm, .dot or .kiss2")->required()->type_name("");
   generate
       .add_option("-o,--output", arguments.output, "Write DIR/suite.json; with several models, DIR/NAME/suite.json")
       ->required()

@@ -52,7 +52,8 @@ def test_arithmetic_is_exact(trapline, seed):
     model += "".join(f"output x{i} : -9000..9000 step 0.01 = {text}\n" for i, text in enumerate(numbers))
     model += "".join(f"output p{i} : bool = {text}\n" for i, text in enumerate(truths))
     rows = "".join(f"{a / 10},{b / 4},{n}\n" for a in range(-10, 11) for b in range(-3, 5) for n in range(-2, 3))
-    trace = trapline.json("simulate", trapline.write("m.sfm", model), trapline.write("in.csv", "a,b,n\n" + rows))["trace"]
+    table = trapline.write("in.csv", "a,b,n\n" + rows)
+    trace = trapline.json("simulate", trapline.write("m.sfm", model), table)["trace"]
     suite = trapline.generate("m.sfm", cover="conditions,boundaries")
     assert len(trace) == 840 and suite["tests"]
     for step in trace + [step for test in suite["tests"] for step in test["steps"]]:

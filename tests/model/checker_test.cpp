@@ -59,7 +59,7 @@ TEST_CASE("Types do not mix", "[model]") {
                                {"assume held(a, @50)", "expected a duration", "'50 ms'"},
                                {"assume held(a, 10 ms * @10 ms)", "expected a number", ""},
                                {"assume held(a, @15 ms)", "not a whole number of cycles", "10 ms and 20 ms"},
-                               {"assume speed > @1.5", "not a whole number", "smaller unit"},
+                               {"const D = @1.5 cycles", "not a whole number", "cannot be split"},
                                {"assume @held(a)", "too few arguments", "held(condition, duration)"},
                            });
   check_mistakes("", {{"const D = @5 ms", "needs a cycle time", "cycle 10 ms"},
