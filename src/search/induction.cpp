@@ -1,12 +1,135 @@
 #include "search/induction.hpp"
 
-namespace trapline {
+#include "solver/dead_ends.hpp"
+#include "solver/invariants.hpp"
+#include "solver/k_induction.hpp"
+#include "solver/observer.hpp"
+#include "support/text.hpp"
 
-std::vector<Finding> prove_by_induction(const SearchContext& /*context*/, const Model& /*model*/,
-                                        std::span<const ExprId> formulas) {
-  return std::vector<Finding>(formulas.size());
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace trapline {
+namespace {
+
+constexpr std::string_view no_proof = "Z3 found no proof by induction";
+
+/// Tries ever costlier kinds of invariant on the claims that are left.
+class Prover {
+public:
+  using OnProof = std::function<void(std::size_t claim, std::string proof)>;
+
+  Prover(const SymbolicModel& symbolic, std::size_t claims, decltype(Claims::breaches) breaches, OnProof on_proof)
+      : symbolic_(symbolic), session_(symbolic.session()), landmarks_(symbolic), wanderer_(symbolic, landmarks_),
+        claims_{std::move(breaches), std::vector<std::size_t>(claims)}, on_proof_(std::move(on_proof)) {
+    std::iota(claims_.open.begin(), claims_.open.end(), 0);
+  }
+
+  /// The claims are about the probes, or else about errors.
+  void prove(bool are_probes) {
+    if (symbolic_.interpreter().initial_error()) return;
+    constexpr int walks = 8;
+    for (int walk = 0; walk < walks && !claims_.open.empty(); ++walk) {
+      const bool is_sound = wanderer_.walk_from_reset([&](const Snapshot& snapshot, const std::vector<Value>&) {
+        std::erase_if(claims_.open, [&](std::size_t claim) { return are_probes && snapshot.probes[claim]; });
+      });
+      if (!is_sound && !are_probes) return;
+    }
+    try_with(std::nullopt, 2);
+    try_with(Conjecture::Detail::OneLiteral, 2);
+    try_with(Conjecture::Detail::TwoLiterals, 8);
+  }
+
+private:
+  void try_with(std::optional<Conjecture::Detail> detail, std::size_t largest_k) {
+    if (claims_.open.empty()) return;
+    // A larger model needs more for the same kind of proof.
+    const auto effort = 3'000'000 + 5'000 * std::ssize(symbolic_.expressions());
+    session_.attempt([&] {
+      session_.allow(effort);
+      if (detail) invariants_ = find_invariants(symbolic_, {symbolic_, landmarks_, *detail}, wanderer_);
+    });
+    claims_.on_proof = [&](std::size_t claim, std::size_t k) {
+      on_proof_(claim, fmt::format(
+                           "by {}induction in Z3{}", k < 2 ? "" : fmt::format("{}-", k),
+                           invariants_.empty() ? "" : ", with " + count_of(invariants_.size(), "auxiliary invariant")));
+    };
+    session_.attempt([&] {
+      session_.allow(effort);
+      prove_by_k_induction(symbolic_, invariants_, largest_k, claims_);
+    });
+  }
+
+  const SymbolicModel& symbolic_;
+  Session& session_;
+  Landmarks landmarks_;
+  Wanderer wanderer_;
+  Claims claims_;
+  OnProof on_proof_;
+  std::vector<Fact> invariants_;
+};
+
+void prove_never(Session& session, const Model& model, std::vector<ExprId> conditions,
+                 const Prover::OnProof& on_proof) {
+  const auto breaches = [](const TermRow&, const SymbolicCycle& cycle) {
+    auto seen = cycle.probes;
+    for (auto& probe : seen) probe = both(cycle.succeeds, probe);
+    return seen;
+  };
+  session.attempt([&] {
+    const auto count = conditions.size();
+    const SymbolicModel symbolic(session, model, std::move(conditions));
+    Prover(symbolic, count, breaches, on_proof).prove(true);
+  });
 }
 
-Finding prove_free_of_errors(const SearchContext& /*context*/, const Model& /*model*/) { return {}; }
+} // namespace
+
+std::vector<Finding> prove_by_induction(const SearchContext& context, const Model& model,
+                                        std::span<const ExprId> formulas) {
+  std::vector<Finding> findings(formulas.size(), {Answer::Unknown, {}, std::string(no_proof)});
+  if (formulas.empty()) return findings;
+  Session session(context.control, context.deadline);
+  // Conditions share their invariants. A sequence needs its own, about its observer.
+  auto shared = model;
+  std::vector<ExprId> conditions;
+  std::vector<std::size_t> owners;
+  std::vector<std::size_t> sequences;
+  for (std::size_t i = 0; i < formulas.size(); ++i) {
+    const auto condition = plain_goal(shared.expressions, formulas[i]);
+    (condition ? owners : sequences).push_back(i);
+    if (condition) conditions.push_back(*condition);
+  }
+  if (!conditions.empty())
+    prove_never(session, shared, conditions, [&](std::size_t claim, std::string proof) {
+      findings[owners[claim]] = {Answer::Absent, {}, std::move(proof)};
+    });
+  for (const auto i : sequences) {
+    auto observed = model;
+    if (const auto condition = add_observer(observed, formulas[i]))
+      prove_never(session, observed, {*condition},
+                  [&](std::size_t, std::string proof) { findings[i] = {Answer::Absent, {}, std::move(proof)}; });
+  }
+  return findings;
+}
+
+Finding prove_free_of_errors(const SearchContext& context, const Model& model) {
+  Finding finding{Answer::Unknown, {}, std::string(no_proof)};
+  Session session(context.control, context.deadline);
+  session.attempt([&] {
+    constexpr Session::Effort effort_for_dead_ends = 5'000'000;
+    session.allow(effort_for_dead_ends);
+    const SymbolicModel symbolic(session, model, {});
+    const DeadEnds dead_ends(symbolic);
+    const auto breaches = [&](const TermRow& before, const SymbolicCycle& cycle) {
+      return std::vector{either(cycle.fails, dead_ends.suspected_at(before))};
+    };
+    Prover(symbolic, 1, breaches, [&](std::size_t, std::string proof) {
+      finding = {Answer::Absent, {}, std::move(proof)};
+    }).prove(false);
+  });
+  return finding;
+}
 
 } // namespace trapline

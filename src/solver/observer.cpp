@@ -12,7 +12,8 @@ public:
   explicit ObserverBuilder(Model& model) : model_(model), x_(model.expressions), intact_(x_.truth(true)) {}
 
   ExprId build(ExprId formula) {
-    auto is_active = x_.both(x_.negation(x_.make(Op::Prev, {note(x_.truth(true))})), new_input());
+    // The first input turns the observer off, which keeps it out of the way of a search for other formulas.
+    auto is_active = x_.both(x_.negation(x_.make(Op::Prev, {note(x_.truth(true))})), x_.negation(new_input()));
     demand({formula, true}, is_active);
     // Users have larger ids than their operands, so each part is unfolded after all that can demand it.
     while (!demands_.empty()) {
@@ -63,10 +64,21 @@ private:
     }
   }
 
+  /// A plain condition without which the part cannot have its truth.
+  ExprId precondition(Part part) {
+    if (!is_temporal(part)) return literal(part);
+    const auto [id, truth] = part;
+    const auto node = x_[id];
+    if (node.op == Op::Not) return precondition({node.operand[0], !truth});
+    if (truth ? node.op != Op::And : node.op != Op::Or && node.op != Op::Implies) return x_.truth(true);
+    const auto first = precondition({node.operand[0], node.op != Op::Or});
+    return x_.both(first, precondition({node.operand[1], truth}));
+  }
+
   /// Lets the part settle a demand, and returns when it does not. A plain condition is always worth taking.
   ExprId unless(Part part, ExprId when) {
     if (!is_temporal(part)) return note(x_.both(when, x_.negation(literal(part))));
-    const auto is_taken = new_input();
+    const auto is_taken = x_.both(new_input(), precondition(part));
     demand(part, x_.both(when, is_taken));
     return note(x_.both(when, x_.negation(is_taken)));
   }
@@ -145,14 +157,18 @@ private:
 
 } // namespace
 
+std::optional<ExprId> plain_goal(Expressions& expressions, ExprId formula) {
+  bool truth = true;
+  for (; expressions[formula].op == Op::Not; truth = !truth) formula = expressions[formula].operand[0];
+  const auto node = expressions[formula];
+  if (node.op != (truth ? Op::Eventually : Op::Always) || expressions[node.operand[0]].traits.temporal)
+    return std::nullopt;
+  return truth ? node.operand[0] : expressions.negation(node.operand[0]);
+}
+
 std::optional<ExprId> add_observer(Model& model, ExprId formula) {
-  const auto& x = model.expressions;
-  if (!is_finitely_decided(x, formula, true)) return std::nullopt;
-  auto [id, truth] = std::pair(formula, true);
-  for (; x[id].op == Op::Not; truth = !truth) id = x[id].operand[0];
-  if (const auto node = x[id];
-      (node.op == Op::Eventually || node.op == Op::Always) && !x[node.operand[0]].traits.temporal)
-    return truth ? node.operand[0] : model.expressions.negation(node.operand[0]);
+  if (const auto condition = plain_goal(model.expressions, formula)) return condition;
+  if (!is_finitely_decided(model.expressions, formula, true)) return std::nullopt;
   return ObserverBuilder(model).build(formula);
 }
 

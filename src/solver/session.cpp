@@ -49,6 +49,13 @@ Term Session::name(z3::solver& solver, const z3::expr& term) {
   return named;
 }
 
+Term Session::switch_for(z3::solver& solver, const z3::expr& condition) {
+  if (condition.is_false()) return condition;
+  auto named = unknown(true);
+  solver.add(either(negation(named), condition));
+  return named;
+}
+
 z3::check_result Session::check(z3::solver& solver, const std::vector<Term>& assumptions, Effort most) {
   throw_if_stopped();
   if (spent_ >= limit_) throw SolverGaveUp("it takes Z3 too many steps");

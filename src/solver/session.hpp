@@ -26,6 +26,9 @@ public:
   /// A term that is cheap to use and to read from a solution, and that the solver knows to equal this one.
   Term name(z3::solver& solver, const z3::expr& term);
 
+  /// A name that can only be true if the condition is.
+  Term switch_for(z3::solver& solver, const z3::expr& condition);
+
   /// Sets how much all later checks may take together.
   void allow(Effort effort) { limit_ = spent_ + effort; }
   /// Unknown if it takes more than `most`. Throws SolverGaveUp once the allowance or the time is spent.

@@ -37,9 +37,11 @@ std::pair<Term, Term> Unroller::ramp(const Drift::Rates& rates, const Term& repe
   return {session_.name(solver_, slope), session_.name(solver_, distance)};
 }
 
-/// Names keep later steps from being simplified together with earlier ones. A count stays a chain.
+/// Names keep later steps from being simplified together with earlier ones. A count stays a chain for a while.
 Term Unroller::carried(const Cell& cell, const Term& value) {
-  if (!cell.counts_cycles()) return session_.name(solver_, value);
+  constexpr std::size_t most_links = 8;
+  if (!cell.counts_cycles() || (steps_.size() + 1) % most_links == 0) return session_.name(solver_, value);
+
   return value.is_ite() ? choice(session_.name(solver_, value.arg(0)), value.arg(1), value.arg(2)) : value;
 }
 
@@ -48,10 +50,11 @@ void Unroller::add_step() {
   const auto& cells = symbolic_.cells();
   const auto before = cells_before(steps_.size());
   const auto inputs = symbolic_.unknown_inputs(solver_);
-  const Term repeats = may_leap_.is_false() ? Term(z3_.int_val(0)) : session_.unknown(false);
+  // With the times as the unknowns, every sum of repeats cancels to a difference of two, which Z3 handles far better.
+  const auto first_cycle = sum(steps_.empty() ? Term(z3_.int_val(0)) : steps_.back().cycles_so_far, z3_.int_val(1));
+  const auto cycles_so_far = may_leap_.is_false() ? first_cycle : session_.unknown(false);
+  const Term repeats = (cycles_so_far - first_cycle).simplify();
   const auto leaps = session_.name(solver_, compare(Op::Greater, repeats, z3_.int_val(0)));
-  const auto earlier_cycles = steps_.empty() ? Term(z3_.int_val(0)) : steps_.back().cycles_so_far;
-  const auto cycles_so_far = sum(sum(earlier_cycles, z3_.int_val(1)), repeats);
   solver_.add(repeats >= 0 && cycles_so_far <= z3_.int_val(most_values_in_a_run / (std::ssize(inputs) + 8)));
 
   LastCycle last{drift_.expressions};
@@ -100,13 +103,6 @@ void Unroller::add_step() {
   steps_.push_back({std::move(after), session_.name(solver_, both(was_reached, cycle.succeeds)),
                     both(was_reached, cycle.fails), cycle.probes, std::move(last.steady_probes), leaps, cycles_so_far,
                     repeats, inputs, std::move(input_slopes), std::move(keeps_inputs)});
-}
-
-Term Unroller::wish_for(const z3::expr& condition) {
-  if (condition.is_false()) return condition;
-  auto wish = session_.unknown(true);
-  solver_.add(either(negation(wish), condition));
-  return wish;
 }
 
 /// Asks for everything, and drops the last wish of each conflict. Conflicts are far cheaper to find than solutions.

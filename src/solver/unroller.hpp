@@ -35,8 +35,7 @@ public:
   const TermRow& cells_before(std::size_t step) const { return step == 0 ? initial_ : steps_[step - 1].after; }
   /// Adds steps, more each time. False at the limit.
   bool deepen();
-  /// A name that can only be true if the condition is.
-  Term wish_for(const z3::expr& condition);
+  Term wish_for(const z3::expr& condition) { return session_.switch_for(solver_, condition); }
   /// A run with at least one of the wishes, and as many more as come easily. It is short, and its inputs are steady.
   std::optional<Solution> solve(const std::vector<Term>& wishes);
   /// For when a run does not replay: first gives up ramps, then leaps. Throws CrossCheckError if there were none.
