@@ -3,9 +3,18 @@
 #include <cassert>
 
 namespace trapline {
+namespace {
+
+double combinations_of(const Model& model, std::span<const InputChoice> choices) {
+  double product = 1;
+  for (const auto& choice : choices) product *= static_cast<double>(choice.count(model));
+  return product;
+}
+
+} // namespace
 
 Encoding::Encoding(const Model& encoded, std::vector<ExprId> wanted_probes, bool reduce)
-    : model(encoded), probes(std::move(wanted_probes)) {
+    : model(encoded), probes(std::move(wanted_probes)), reduce_(reduce) {
   std::ranges::sort(probes);
   probes.erase(std::ranges::unique(probes).begin(), probes.end());
   const auto& x = model.expressions;
@@ -22,7 +31,9 @@ Encoding::Encoding(const Model& encoded, std::vector<ExprId> wanted_probes, bool
     if (node.op == Op::Held) held_caps[node.value] = std::max(held_caps[node.value], x[node.operand[1]].range.high);
   }
 
-  choices = choose_inputs(model, roots);
+  auto classes = classify_values(model, probes);
+  choices = std::move(classes.choices);
+  if (reduce) roundings = std::move(classes.roundings);
   caps = timer_caps(model, probes);
   if (!reduce) {
     for (auto& choice : choices) choice = {choice.input};
@@ -51,22 +62,51 @@ double Encoding::state_bound() const {
   double bound = 1;
   for (const auto id : kept) {
     const auto& variable = model.variables[id];
-    bound *=
-        static_cast<double>(variable.role == Role::Elapsed ? largest_cap(variable.machine) + 1 : variable.range.size());
+    bound *= static_cast<double>(variable.role == Role::Elapsed ? largest_cap(variable.machine) + 1
+                                                                : value_count(slot_of(id), variable.range));
   }
   for (const auto id : memories) {
     const auto node = model.expressions[id];
-    bound *= static_cast<double>(node.op == Op::Held ? held_cap(node) + 1 : node.range.size());
+    bound *= static_cast<double>(node.op == Op::Held ? held_cap(node) + 1 : value_count(slot_of(node), node.range));
   }
   return bound + 1;
 }
 
+Value Encoding::value_count(Slot slot, Interval range) const {
+  const auto rounding = roundings.find(slot);
+  return rounding == roundings.end() ? range.size() : std::ssize(rounding->second.floors);
+}
+
+Value Encoding::rounded(Slot slot, Value value) const {
+  const auto rounding = roundings.find(slot);
+  return rounding == roundings.end() ? value : rounding->second(value);
+}
+
+const std::vector<JointChoice>& Encoding::joint_choices() const {
+  std::call_once(joints_->once, [this] {
+    // Inputs that are alike to the model may not be to a mutant, so a planner of tests gains from having them all.
+    constexpr double few_with_notes = 256;
+    constexpr double few = 32;
+    constexpr double quickly_searched = 20'000;
+    const auto all = combinations_of(model, choices);
+    const bool is_worth_it =
+        all > few_with_notes || (model.notes.empty() && all > few && all * state_bound() > quickly_searched);
+    if (reduce_ && is_worth_it) joints_->choices = choose_jointly(*this);
+  });
+  return joints_->choices;
+}
+
+std::vector<InputChoice> Encoding::lone_choices() const {
+  std::set<VariableId> joined;
+  for (const auto& joint : joint_choices()) joined.insert(joint.inputs.begin(), joint.inputs.end());
+  auto lone = choices;
+  std::erase_if(lone, [&](const InputChoice& choice) { return joined.contains(choice.input); });
+  return lone;
+}
+
 double Encoding::branching() const {
-  double product = 1;
-  for (const auto& [input, values, slew] : choices) {
-    const auto count = values.empty() ? model.variables[input].range.size() : std::ssize(values);
-    product *= static_cast<double>(slew ? slew->change.size() : count);
-  }
+  auto product = combinations_of(model, lone_choices());
+  for (const auto& joint : joint_choices()) product *= static_cast<double>(joint.most_rows());
   return product;
 }
 
@@ -90,7 +130,7 @@ std::vector<Word> Encoding::state_of(const Snapshot& snapshot) const {
   state.reserve(state_width());
   for (const auto id : kept) {
     const auto& variable = model.variables[id];
-    auto value = snapshot.values[id];
+    auto value = rounded(slot_of(id), snapshot.values[id]);
     if (variable.role == Role::FixedInput && !snapshot.started) value = 0;
     // SPIN counts the coming cycle in advance.
     if (variable.role == Role::Elapsed)
@@ -102,7 +142,8 @@ std::vector<Word> Encoding::state_of(const Snapshot& snapshot) const {
   for (const auto id : memories) {
     const auto node = model.expressions[id];
     const auto value = snapshot.memories[static_cast<std::size_t>(node.value)];
-    state.push_back(static_cast<Word>(node.op == Op::Held ? std::min(value, held_cap(node)) : value));
+    state.push_back(
+        static_cast<Word>(node.op == Op::Held ? std::min(value, held_cap(node)) : rounded(slot_of(node), value)));
   }
   if (has_fixed_inputs) state.push_back(snapshot.started ? 1 : 0);
   return state;

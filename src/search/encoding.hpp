@@ -1,11 +1,14 @@
 #pragma once
 
 #include "model/interpreter.hpp"
+#include "search/joint_choices.hpp"
 #include "support/row_table.hpp"
 #include "transform/input_classes.hpp"
 #include "transform/timer_caps.hpp"
 
 #include <map>
+#include <memory>
+#include <mutex>
 #include <set>
 
 namespace trapline {
@@ -23,7 +26,7 @@ struct Encoding {
   const Model& model;
   std::vector<ExprId> probes; ///< Sorted.
   std::vector<InputChoice> choices;
-  std::vector<JointChoice> joint_choices; ///< For their inputs, the exact search tries these instead of `choices`.
+  std::map<Slot, Stretches> roundings; ///< These are rounded at the end of each cycle.
   Indexed<MachineId, TimerCaps> caps;
   std::vector<VariableId> kept;     ///< Sorted. What nothing reads is left out.
   std::vector<ExprId> memories;     ///< Outer ones first.
@@ -37,6 +40,10 @@ struct Encoding {
   std::size_t probe_index(ExprId probe) const;
   /// No search can store more states than this.
   double state_bound() const;
+  /// For their inputs, the exact search tries these instead of `choices`. They are worked out when first asked for.
+  const std::vector<JointChoice>& joint_choices() const;
+  /// The choices of all other inputs.
+  std::vector<InputChoice> lone_choices() const;
   /// No more combinations of inputs than this are tried in one state.
   double branching() const;
 
@@ -56,6 +63,18 @@ struct Encoding {
   /// The interpreter's view in SPIN's terms. Its first probes must be ours.
   std::vector<Word> state_of(const Snapshot& snapshot) const;
   std::vector<Word> label_of(const Snapshot& snapshot) const;
+
+private:
+  struct Joints {
+    std::once_flag once;
+    std::vector<JointChoice> choices;
+  };
+
+  Value rounded(Slot slot, Value value) const;
+  Value value_count(Slot slot, Interval range) const;
+
+  bool reduce_;
+  std::shared_ptr<Joints> joints_ = std::make_shared<Joints>();
 };
 
 } // namespace trapline

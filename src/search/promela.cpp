@@ -37,7 +37,7 @@ public:
     declare({0, INT16_MAX}, "phase", 0, "splits a long step");
     declare(storable_range, "failure", 0, "the range error or division by zero that happened");
     for (const auto& machine : model_.machines)
-      if (PromelaTable::suits(machine)) declarations_ += PromelaTable(model_, machine).declarations();
+      if (const auto table = PromelaTable::of(model_, machine)) declarations_ += table->declarations();
     for (const auto& [name, range] : choices_.scratch) declare(range, name, 0, "used while the inputs are chosen");
     for (const auto& declaration : choices_.declarations) declarations_ += declaration;
   }

@@ -12,7 +12,11 @@ class CycleWriter {
 public:
   CycleWriter(const Encoding& encoding, bool is_cycle_zero, int& failure_sites)
       : encoding_(encoding), model_(encoding.model), text_(model_, is_cycle_zero), is_cycle_zero_(is_cycle_zero),
-        failure_sites_(failure_sites) {}
+        failure_sites_(failure_sites) {
+    for (const auto& machine : model_.machines)
+      if (auto table = is_cycle_zero ? std::nullopt : PromelaTable::of(model_, machine))
+        tables_.emplace(machine.state, std::move(*table));
+  }
 
   Statements start() {
     Statements out;
@@ -43,7 +47,7 @@ public:
     for (const auto& machine : model_.machines) {
       if (!machine.is_table) select_move(machine, out);
       take_notes(machine, out);
-      if (PromelaTable::suits(machine))
+      if (tables_.contains(machine.state))
         take_table_move(machine, out);
       else
         take_move(machine, out);
@@ -101,8 +105,9 @@ private:
   /// Leaves 0 if no guard is true; in an imported machine, -1 unless the state has no way out.
   void select_move(const Machine& machine, Statements& out) {
     const auto move = name(machine.move);
-    if (PromelaTable::suits(machine)) {
-      out.push_back({fmt::format("{} = {}", move, PromelaTable(model_, machine).move())});
+    if (const auto table = tables_.find(machine.state); table != tables_.end()) {
+      out.push_back({fmt::format("{} = {}", move, table->second.move())});
+      if (!machine.is_table) out.push_back({fmt::format("{0} = ({0} < 0 -> 0 : {0})", move)});
       return;
     }
     for (const auto state : machine.states.ids()) {
@@ -130,11 +135,9 @@ private:
   }
 
   void take_table_move(const Machine& machine, Statements& out) {
-    const PromelaTable table(model_, machine);
-    Statements effects{{fmt::format("{} = {}", name(machine.state), table.target())}};
-    if (encoding_.keeps(table.reply_variable()))
-      effects.push_back({fmt::format("{} = {}", name(table.reply_variable()), table.reply())});
-    if (encoding_.keeps(machine.elapsed)) effects.push_back({name(machine.elapsed) + " = 0"});
+    Statements effects;
+    for (const auto& [variable, value] : tables_.at(machine.state).effects())
+      if (encoding_.keeps(variable)) effects.push_back({fmt::format("{} = {}", name(variable), value)});
     append(out, guarded(name(machine.move) + " > 0", effects));
   }
 
@@ -168,6 +171,16 @@ private:
     out.push_back({"entered = 0"});
   }
 
+  void round(Slot slot, const std::string& stored, Statements& out) const {
+    const auto rounding = encoding_.roundings.find(slot);
+    if (rounding == encoding_.roundings.end()) return;
+    std::string value;
+    for (const auto floor : rounding->second.floors)
+      value = value.empty() ? promela_number(floor)
+                            : fmt::format("({0} >= {1} -> {1} : {2})", stored, promela_number(floor), value);
+    out.push_back({fmt::format("{} = {}", stored, value)});
+  }
+
   void prepare_next_cycle(Statements& out) {
     for (const auto id : encoding_.memories) {
       const auto node = model_.expressions[id];
@@ -176,7 +189,9 @@ private:
       out.push_back({fmt::format(
           fmt::runtime(node.op == Op::Prev ? "{0} = {1}" : "{0} = ({1} -> ({0} < {2} -> {0} + 1 : {0}) : 0)"),
           memory_name(node), text_.value(node.operand[0]), node.op == Op::Held ? encoding_.held_cap(node) : 0)});
+      round(slot_of(node), memory_name(node), out);
     }
+    for (const auto id : encoding_.kept) round(slot_of(id), name(id), out);
     for (const auto id : model_.machines.ids()) {
       const auto& machine = model_.machines[id];
       if (!encoding_.keeps(machine.elapsed)) continue;
@@ -190,6 +205,7 @@ private:
   const Encoding& encoding_;
   const Model& model_;
   PromelaExpressions text_;
+  std::map<VariableId, PromelaTable> tables_; ///< By the state variable.
   bool is_cycle_zero_;
   int& failure_sites_;
 };

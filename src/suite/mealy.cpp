@@ -71,7 +71,9 @@ Mealy mealy_of_table(const Model& model) {
 Mealy enumerate(const Model& model, const Control& control) {
   Mealy machine{.alphabet = all_inputs(model)};
   machine.input_count = static_cast<int>(machine.alphabet.size());
-  const Encoding encoding(model, {});
+  Encoding encoding(model, {});
+  // Values that no guard tells apart may still reach an output.
+  encoding.roundings.clear();
   const Interpreter interpreter(model);
   const auto outputs_of = [&](const Snapshot& snapshot) { return step_of(model, snapshot).outputs; };
   // A stored output that nothing reads is state all the same, unless every cycle assigns it.
