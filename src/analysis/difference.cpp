@@ -1,7 +1,7 @@
 #include "analysis/difference.hpp"
 
 #include "analysis/cube_difference.hpp"
-#include "suite/counterexample.hpp"
+#include "analysis/inquiry.hpp"
 #include "suite/mealy.hpp"
 #include "support/parallel.hpp"
 
@@ -10,24 +10,35 @@
 namespace trapline {
 namespace {
 
-Finding search_twins(const SearchContext& outer, const Model& model, const Mutation& mutation,
-                     const std::optional<Occasion>& occasion = {}) {
-  if (Clock::now() >= outer.deadline) return {Answer::Unknown, {}, std::string(time_limit_reason)};
-  const Control quiet{outer.control.stop_requested};
-  const SearchContext context(share_of(outer), quiet);
-  const auto [twins, formula] = occasion ? make_twins(model, mutation, *occasion) : make_twins(model, mutation);
-  const TargetSearch search(context, twins, {formula}, {}, Thoroughness::FirstRuns);
-  if (auto trace = confirmed_run(search, Replayer(search.encoding(), std::array{formula}), 0, quiet)) {
-    for (auto& inputs : trace->cycles) inputs.resize(model.inputs.size());
-    return {Answer::Found, std::move(*trace)};
+/// Asks of each pair of twins whether they ever differ. Only a few exist at a time.
+std::vector<Finding> compare_twins(const SearchContext& context, const Model& model, std::size_t count,
+                                   const std::function<Twins(std::size_t)>& make, std::string_view where) {
+  const std::size_t at_a_time = std::size_t{16} * context.settings.jobs;
+  auto quiet = context;
+  quiet.control.on_progress = nullptr;
+  std::vector<Finding> findings;
+  while (findings.size() < count && Clock::now() < context.deadline) {
+    const auto first = findings.size();
+    context.control.progress(fmt::format("asking whether mistakes can be seen{}: {} of {}", where, first, count));
+    std::vector<Twins> twins(std::min(at_a_time, count - first));
+    parallel_for(twins.size(), context.settings.jobs, [&](std::size_t i) { twins[i] = make(first + i); });
+    std::vector<Query> queries;
+    queries.reserve(twins.size());
+    for (const auto& each : twins) queries.push_back({&each.model, each.differ});
+    const auto share = 0.2 * static_cast<double>(twins.size()) / static_cast<double>(count - first);
+    std::ranges::move(settle(quiet, queries, {.expects_runs = true, .share_of_time = share}),
+                      std::back_inserter(findings));
   }
-  if (!search.exploration().failures.empty()) return {Answer::Unknown, {}, "the model or the mutant can fail"};
-  auto finding = search.finding(0);
-  if (finding.answer == Answer::Absent)
-    finding.explanation = fmt::format("this mistake can never reach an output{}, by a complete search by SPIN of the "
-                                      "model and the mutant side by side",
-                                      occasion ? " from this situation" : "");
-  return finding;
+  findings.resize(count, {Answer::Unknown, {}, std::string(time_limit_reason)});
+  for (auto& finding : findings) {
+    if (finding.shared_run) finding = {Answer::Found, *finding.shared_run};
+    for (auto& inputs : finding.trace.cycles) inputs.resize(model.inputs.size());
+    if (finding.answer == Answer::Absent)
+      finding.explanation = fmt::format(
+          "this mistake can never reach an output{}: the model and the mutant were compared side by side, by {}", where,
+          finding.explanation);
+  }
+  return findings;
 }
 
 /// In a plain table, a wrong target is harmless if the two states are alike, which is far quicker to see.
@@ -47,15 +58,6 @@ bool only_swaps_alike_states(const Model& model, const Mutation& mutation, const
 
 } // namespace
 
-SearchSettings share_of(const SearchContext& context) {
-  auto settings = context.settings;
-  settings.memory_limit /= settings.jobs;
-  settings.jobs = 1;
-  settings.time_limit = context.deadline - Clock::now();
-  settings.keep_work = nullptr;
-  return settings;
-}
-
 std::vector<bool> are_plainly_equivalent(const Model& model, std::span<const Mutation* const> mutations) {
   if (is_plain_cube_table(model)) return are_equivalent_by_rows(model, mutations);
   const auto classes =
@@ -68,32 +70,28 @@ std::vector<bool> are_plainly_equivalent(const Model& model, std::span<const Mut
 std::vector<Finding> find_differences(const SearchContext& context, const Model& model,
                                       std::span<const Mutation* const> mutations) {
   const auto is_plain = are_plainly_equivalent(model, mutations);
-  std::vector<Finding> findings(mutations.size());
-  parallel_for(mutations.size(), context.settings.jobs, [&](std::size_t index) {
-    context.control.progress(
-        fmt::format("asking whether mistakes can be seen at all: {} of {}", index, mutations.size()));
-    findings[index] =
-        is_plain[index]
-            ? Finding{Answer::Absent,
-                      {},
-                      is_plain_cube_table(model)
-                          ? "this mistake can never reach an output, by following the rows of the model and the mutant "
-                            "side by side"
-                          : "no inputs tell the two states apart, by partition refinement of the whole table"}
-            : search_twins(context, model, *mutations[index]);
-  });
+  std::vector<const Mutation*> hard;
+  for (std::size_t index = 0; index < mutations.size(); ++index)
+    if (!is_plain[index]) hard.push_back(mutations[index]);
+  auto compared = compare_twins(
+      context, model, hard.size(), [&](std::size_t index) { return make_twins(model, *hard[index]); }, "");
+  const auto* const plain_proof =
+      is_plain_cube_table(model)
+          ? "this mistake can never reach an output, by following the rows of the model and the mutant side by side"
+          : "no inputs tell the two states apart, by partition refinement of the whole table";
+  std::vector<Finding> findings;
+  auto next = compared.begin();
+  for (const bool plain : is_plain)
+    findings.push_back(plain ? Finding{Answer::Absent, {}, plain_proof} : std::move(*next++));
   return findings;
 }
 
 std::vector<Finding> find_differences(const SearchContext& context, const Model& model,
                                       std::span<const std::pair<const Mutation*, Occasion>> cases) {
-  std::vector<Finding> findings(cases.size());
-  parallel_for(cases.size(), context.settings.jobs, [&](std::size_t index) {
-    context.control.progress(
-        fmt::format("asking whether mistakes can be seen in their situations: {} of {}", index, cases.size()));
-    findings[index] = search_twins(context, model, *cases[index].first, cases[index].second);
-  });
-  return findings;
+  return compare_twins(
+      context, model, cases.size(),
+      [&](std::size_t index) { return make_twins(model, *cases[index].first, cases[index].second); },
+      " from this situation");
 }
 
 } // namespace trapline

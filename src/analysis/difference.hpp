@@ -6,7 +6,7 @@
 
 namespace trapline {
 
-/// For each mutation, has SPIN search the model and the mutant side by side, for inputs after which their outputs
+/// For each mutation, searches the model and the mutant side by side, for inputs after which their outputs
 /// differ. Absent is a proof that the two are equivalent. The model must be free of errors.
 std::vector<Finding> find_differences(const SearchContext& context, const Model& model,
                                       std::span<const Mutation* const> mutations);
@@ -17,8 +17,5 @@ std::vector<Finding> find_differences(const SearchContext& context, const Model&
 
 /// For each mutation, whether it is plain without a search that it changes nothing.
 std::vector<bool> are_plainly_equivalent(const Model& model, std::span<const Mutation* const> mutations);
-
-/// Settings for one of several searches that run at once, within the limits of `context`.
-SearchSettings share_of(const SearchContext& context);
 
 } // namespace trapline

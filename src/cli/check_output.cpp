@@ -41,11 +41,14 @@ std::string headline(const Model& model, const CheckReport& report) {
   auto text = fmt::format("{}: {}, {}, {}, {}.\n", printable(model.name), count_of(model.inputs.size(), "input"),
                           count_of(model.outputs.size(), "output"), count_of(states, "state"),
                           count_of(transitions, "transition"));
-  if (report.is_complete)
-    return text + fmt::format("SPIN searched all {}.\n", count_of(report.states, "configuration"));
+  const auto searched =
+      count_of(report.states, "configuration") + (report.slices > 1 ? " of " + count_of(report.slices, "slice") : "");
+  if (report.is_complete) return text + fmt::format("SPIN searched all {}.\n", searched);
   if (report.states == 0) return text;
-  return text + fmt::format("SPIN searched {}, and not all: {}.\n", count_of(report.states, "configuration"),
-                            report.explanation);
+  text += fmt::format("SPIN searched {}, and not all", searched);
+  if (!report.errors.empty()) return text + ".\n";
+  return text + (report.explanation.empty() ? "; each result has a proof or a run of its own.\n"
+                                            : fmt::format(": {}.\n", report.explanation));
 }
 
 std::string errors_text(const Model& model, const CheckReport& report) {
@@ -88,7 +91,7 @@ std::string stay_text(const Model& model, const CheckReport& report) {
   const auto& stay = report.risky_stay;
   const auto length = count_of(static_cast<std::size_t>(stay.cycles), "cycle") +
                       (model.cycle_nanoseconds ? fmt::format(" ({})", duration_text(model, stay.cycles)) : "");
-  if (!report.errors.empty()) return {};
+  if (!report.errors.empty() || stay.bound == RiskyStay::Bound::NotAsked) return {};
   if (stay.bound == RiskyStay::Bound::None)
     return "  The stay in the risky subset has no bound:\n" +
            trace_table(model, report.endless_stay, most_trace_rows, 4);
@@ -141,16 +144,17 @@ void add_trace(Json& json, const Model& model, const ShownTrace& trace) {
 Json dead_json(const std::vector<DeadLogic>& dead) {
   auto json = Json::array();
   for (const auto& each : dead)
-    json.push_back({{"id", each.id}, {"text", each.text}, {"location", to_string(each.where)}});
+    json.push_back({{"id", each.id}, {"text", each.text}, {"location", to_string(each.where)}, {"proof", each.proof}});
   return json;
 }
 
 Json stay_json(const Model& model, const CheckReport& report) {
   const auto& stay = report.risky_stay;
-  Json json{{"bound", std::array{"finite", "none", "unknown"}[index_of(stay.bound)]}};
+  Json json{{"bound", std::array{"finite", "none", "unknown", "not asked"}[index_of(stay.bound)]}};
   if (stay.bound == RiskyStay::Bound::None) add_trace(json, model, report.endless_stay);
   if (stay.bound != RiskyStay::Bound::Finite) return json;
   json["cycles"] = stay.cycles;
+  if (!stay.explanation.empty()) json["proof"] = stay.explanation;
   if (model.cycle_nanoseconds)
     json["ms"] = static_cast<double>(stay.cycles) * static_cast<double>(*model.cycle_nanoseconds) / 1e6;
   return json;
@@ -190,8 +194,8 @@ Json check_json(const Model& model, const CheckReport& report) {
   json["risky_stay"] = stay_json(model, report);
   json["unreachable_states"] = dead_json(report.unreachable_states);
   json["dead_transitions"] = dead_json(report.dead_transitions);
-  json["search"] = {{"complete", report.is_complete}, {"configurations", report.states}};
-  if (!report.is_complete) json["search"]["reason"] = report.explanation;
+  json["search"] = {{"complete", report.is_complete}, {"configurations", report.states}, {"slices", report.slices}};
+  if (!report.explanation.empty()) json["search"]["reason"] = report.explanation;
   return json;
 }
 

@@ -55,6 +55,8 @@ std::vector<Goal> transition_goals(Model& model);
 
 /// Empty if the model is never risky. `cycles` is the longest stay, or empty if there is no bound.
 std::optional<Goal> risky_stay_goal(Model& model, std::optional<Value> cycles);
+/// Without a bound, the goal stays until every time limit has run out, and a little longer.
+inline Value unbounded_stay_cycles(const Model& model) { return model.longest_duration() + 10; }
 constexpr std::string_view risky_stay_id = "subsets/longest-risky-stay";
 
 /// "Drive/start/Stopped", "Drive/Running->Stopped/3fa2c1". Unique among the moves of the model.

@@ -106,8 +106,19 @@ Cue MistakeBook::note(MachineId machine, StateId state, ExprId condition) {
 
 std::vector<ExprId> MistakeBook::finish() {
   auto& x = model.expressions;
+  std::vector<ExprId> probes;
+  std::set<VariableId> needed;
+  for (const auto& goal : goals) {
+    for (const auto& cue : mistakes[goal.mistake].cues) {
+      if (const auto* const probe = std::get_if<ExprId>(&cue)) probes.push_back(*probe);
+      if (const auto* const bit = std::get_if<NoteBit>(&cue)) needed.insert(bit->note);
+    }
+    if (goal.situation) std::ranges::copy(variables_read(x, *goal.situation), std::inserter(needed, needed.end()));
+  }
+  std::erase_if(model.notes, [&](VariableId note) { return !needed.contains(note); });
   for (const auto& [place, notes] : notes_) {
     for (std::size_t word = 0; word < notes.words.size(); ++word) {
+      if (!needed.contains(notes.words[word])) continue;
       std::vector<ExprId> bits;
       for (std::size_t bit = 0; bit < bits_per_note && word * bits_per_note + bit < notes.conditions.size(); ++bit)
         bits.push_back(x.make(Op::If, {notes.conditions[word * bits_per_note + bit],
@@ -115,10 +126,6 @@ std::vector<ExprId> MistakeBook::finish() {
       model.machines[place.first].states[place.second].notes.push_back({notes.words[word], x.join(Op::Add, bits)});
     }
   }
-  std::vector<ExprId> probes;
-  for (const auto& mistake : mistakes)
-    for (const auto& cue : mistake.cues)
-      if (const auto* const probe = std::get_if<ExprId>(&cue)) probes.push_back(*probe);
   return probes;
 }
 

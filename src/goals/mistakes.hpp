@@ -71,7 +71,7 @@ public:
   /// The id gets the kind in front, and a number behind if it is taken.
   ObservedGoal& add_goal(GoalKind kind, const std::string& id, std::string purpose, MistakeId mistake,
                          std::optional<ExprId> situation = {});
-  /// Call once, after the last goal. Returns the probes that the cues read.
+  /// Call once, after the last goal has been added or erased. Returns the probes that their cues read.
   std::vector<ExprId> finish();
 
   /// Every guard, action and derived output outside imported machines. A transition with several sources has a guard

@@ -101,8 +101,7 @@ std::optional<Goal> risky_stay_goal(Model& model, std::optional<Value> cycles) {
   if (cycles == 0 || !may_occur(model, Subset::Risky)) return std::nullopt;
   auto& x = model.expressions;
   const auto risky = model.in_subset(Subset::Risky);
-  // Without a bound, it stays until every time limit has run out, and a little longer.
-  const auto length = cycles ? *cycles : model.longest_duration() + 10;
+  const auto length = cycles.value_or(unbounded_stay_cycles(model));
   auto stay = x.make(Op::Lasts, {risky, x.cycles(length)});
   if (cycles) stay = x.both(stay, x.make(Op::Eventually, {x.negation(risky)}));
   return Goal{std::string(risky_stay_id), GoalKind::Subsets,

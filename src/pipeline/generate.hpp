@@ -1,5 +1,6 @@
 #pragma once
 
+#include "goals/goal.hpp"
 #include "pipeline/check.hpp"
 #include "pipeline/shard.hpp"
 #include "suite/suite.hpp"

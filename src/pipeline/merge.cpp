@@ -148,12 +148,6 @@ std::size_t drop_repeated_tests(Suite& suite) {
   return keeper.size() - tests.size();
 }
 
-void group_by_kind(std::vector<GoalRecord>& goals) {
-  std::ranges::stable_sort(goals, {}, [](const GoalRecord& goal) {
-    return std::ranges::find_if(all_goal_kinds, [&](GoalKind kind) { return name_of(kind) == goal.kind; });
-  });
-}
-
 } // namespace
 
 ShardRecord shard_record(const GenerateOptions& options, const CheckReport& report, const Suite& suite) {

@@ -63,7 +63,7 @@ std::optional<std::string> violated_by(Model mutant, const Trace& telling_run, c
     if (!result.succeeded()) break;
   }
   if (Clock::now() >= context.deadline) return std::nullopt;
-  return first_violated(mutant, share_of(context), Control{context.control.stop_requested});
+  return first_violated(context, mutant);
 }
 
 } // namespace
@@ -111,7 +111,7 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
       std::tie(mutant.fate, mutant.kill) = std::pair(Fate::Killed, *kill);
       continue;
     }
-    auto& [answer, trace, explanation] = *difference++;
+    auto& [answer, trace, explanation, shared_run] = *difference++;
     if (answer == Answer::Absent && mutant.killed_by_random)
       fail_cross_check("a random test kills a mutant that the search proved equivalent");
     mutant.fate = std::array{Fate::Survived, Fate::Equivalent, Fate::Unknown}[index_of(answer)];
@@ -128,7 +128,7 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
     auto& mutant = report.mutants[i];
     if (mutant.fate > Fate::Survived) return;
     auto run = mutant.fate == Fate::Killed ? trace_of(report.tests[mutant.kill.test]) : std::move(telling_runs[i]);
-    mutant.violates = violated_by(mutated(model, *mutations[i]), run, context);
+    mutant.violates = violated_by(mutated(model, *mutations[i]), run, context.shared_by(mutations.size()));
   });
   return report;
 }

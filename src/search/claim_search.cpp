@@ -29,18 +29,19 @@ Trace read_replay(const std::string& replay, std::size_t input_count) {
 }
 
 void search_claims(const SearchContext& context, const Model& model, std::span<const Claim> claims,
-                   std::span<Finding* const> findings, double share_of_time) {
+                   std::span<Finding* const> findings, const SearchPlan& plan) {
   const Encoding encoding(model, atoms_of(claims), context.settings.reduce);
-  Verifier verifier(context, write_claim_program(encoding, claims));
+  Verifier verifier(context, write_claim_program(encoding, claims, plan.free_timers));
   const auto at_once = std::min<std::size_t>(context.settings.jobs, claims.size());
   parallel_for(claims.size(), context.settings.jobs, [&](std::size_t index) {
     context.control.progress(fmt::format("looking for endless counterexamples: {} of {}", index, claims.size()));
     const auto [report, replay] = verifier.run({.claim = claims[index].name,
                                                 .expected_states = encoding.state_bound() * 8,
+                                                .expected_depth = 4 * expected_depth(encoding, plan),
                                                 .memory_limit = context.settings.memory_limit / 2 / at_once,
-                                                .deadline = context.after_share(share_of_time)});
+                                                .deadline = context.after_share(plan.share_of_time)});
     if (report.outcome == PanReport::Outcome::Complete)
-      *findings[index] = {Answer::Absent, {}, proof_text(report) + ", with this formula's never claim"};
+      *findings[index] = {Answer::Absent, {}, proof_text(report, plan) + ", with this formula's never claim"};
     else if (report.outcome == PanReport::Outcome::ClaimMatched)
       *findings[index] = {Answer::Found, read_replay(replay, model.inputs.size())};
     else
@@ -58,7 +59,7 @@ std::vector<ExprId> atoms_of(std::span<const Claim> claims) {
 }
 
 std::vector<Finding> find_satisfying_runs(const SearchContext& context, const Model& model,
-                                          std::span<const ExprId> formulas, double share_of_time) {
+                                          std::span<const ExprId> formulas, const SearchPlan& plan) {
   std::vector<Finding> findings(formulas.size());
   std::vector<Claim> claims;
   std::vector<Finding*> places;
@@ -73,7 +74,7 @@ std::vector<Finding> find_satisfying_runs(const SearchContext& context, const Mo
   for (std::size_t first = 0; first < claims.size(); first += most_claims_per_file) {
     const auto count = std::min(most_claims_per_file, claims.size() - first);
     search_claims(context, model, std::span(claims).subspan(first, count), std::span(places).subspan(first, count),
-                  share_of_time);
+                  plan);
   }
   return findings;
 }

@@ -1,6 +1,6 @@
 #include "search/exploration.hpp"
+#include "search/guide.hpp"
 
-#include "search/sampling.hpp"
 #include "search/search_log.hpp"
 #include "support/text.hpp"
 
@@ -13,22 +13,21 @@ namespace trapline {
 namespace {
 
 /// Up to here a whole graph is cheap, and makes for shorter tests than the first counterexamples would.
-constexpr std::size_t small_graph = 1'000'000;
+constexpr std::size_t small_graph = 30'000;
+constexpr std::size_t large_graph = 1'000'000;
 
 /// Builds the graph from a search's log.
 class GraphRecorder {
 public:
   GraphRecorder(const SearchContext& context, const Encoding& encoding, Sufficiency is_sufficient)
-      : context_(context), encoding_(encoding), is_sufficient_(std::move(is_sufficient)) {
-    result.graph = StateGraph(encoding.state_width(), encoding.model.inputs.size(), encoding.label_width());
-  }
+      : result(encoding), context_(context), encoding_(encoding), is_sufficient_(std::move(is_sufficient)) {}
 
   DataReceiver listen(std::size_t memory_limit) {
-    log_.emplace(
-        encoding_,
-        SearchLog::Listener{.on_source = [this](Row state) { source_ = result.graph.nodes.intern(state); },
-                            .on_cycle = [this](Row inputs, Row label, Row state) { add_cycle(inputs, label, state); },
-                            .on_failure = [this](Row inputs, Word site) { add_failure(inputs, site); }});
+    log_.emplace(encoding_, SearchLog::Listener{
+                                .on_source = [this](Row state) { set_source(state); },
+                                .on_cycle = [this](Row inputs, Row label, Row state,
+                                                   std::uint32_t repeats) { add_cycle(inputs, label, state, repeats); },
+                                .on_failure = [this](Row inputs, Word site) { add_failure(inputs, site); }});
     return [this, memory_limit](std::string_view bytes) {
       log_->read(bytes);
       context_.control.progress(fmt::format("searching: {} so far", count_of(result.graph.nodes.size(), "state")));
@@ -38,23 +37,27 @@ public:
   }
 
   bool log_is_whole() const { return log_ && log_->is_whole(); }
-  bool has_enough() const { return has_enough_; }
 
   Exploration result;
   std::string_view stop_reason;
 
 private:
-  void add_cycle(Row inputs, Row label, Row state) {
+  void set_source(Row state) {
+    if (!stop_reason.empty()) return;
+    source_ = result.graph.nodes.intern(state);
+    if (!std::exchange(has_started_, true) && source_ != initial_node)
+      throw CrossCheckError("SPIN and the interpreter disagree: they start in different states");
+  }
+
+  void add_cycle(Row inputs, Row label, Row state, std::uint32_t repeats) {
     // Stopping at a count, not at the end of a block from the pipe, keeps the graph the same in every run.
     if (!stop_reason.empty()) return;
     auto& graph = result.graph;
     const auto known_labels = graph.labels.size();
-    Edge edge{source_, graph.nodes.intern(state), {}, graph.labels.intern(label)};
+    Edge edge{source_, graph.nodes.intern(state), {}, graph.labels.intern(label), repeats};
     if (graph.labels.size() > known_labels) has_enough_ = is_sufficient_(label);
-    if (++cycles_ > small_graph) {
-      if (has_enough_) stop_reason = "the search was stopped once every goal was reached";
-      if (was_seen_lately(edge)) return;
-    }
+    if (++cycles_ > small_graph && has_enough_) stop_reason = "the search was stopped once every goal was reached";
+    if (cycles_ > large_graph && was_seen_lately(edge)) return;
     edge.inputs = graph.inputs.intern(inputs);
     graph.add(edge);
   }
@@ -70,7 +73,7 @@ private:
   }
 
   void add_failure(Row inputs, Word site) {
-    if (failed_.insert(index_of(source_) << 32U | static_cast<std::uint32_t>(site)).second)
+    if (stop_reason.empty() && failed_.insert(index_of(source_) << 32U | static_cast<std::uint32_t>(site)).second)
       result.failures.push_back({source_, result.graph.inputs.intern(inputs), site});
   }
 
@@ -80,6 +83,7 @@ private:
   std::optional<SearchLog> log_;
   NodeId source_{};
   std::size_t cycles_ = 0;
+  bool has_started_ = false;
   bool has_enough_ = false;
   std::vector<Edge> recent_;
   std::unordered_set<std::uint64_t> failed_;
@@ -87,39 +91,54 @@ private:
 
 } // namespace
 
-std::string proof_text(const PanReport& report) {
-  return fmt::format("a complete search by SPIN of {}", count_of(report.states, "stored state"));
+Exploration::Exploration(const Encoding& encoding)
+    : graph(encoding.state_width(), encoding.model.inputs.size(), encoding.label_width()) {
+  graph.nodes.intern(encoding.state_of(Interpreter(encoding.model, encoding.probes).initial()));
+  graph.finish();
 }
 
-Exploration explore(const SearchContext& context, const Encoding& encoding, Verifier& verifier,
-                    const std::function<Sufficiency()>& new_sufficiency) {
+std::string proof_text(const PanReport& report, const SearchPlan& plan) {
+  return fmt::format("a complete search by SPIN of {}{}", count_of(report.states, "stored state"), plan.abstraction);
+}
+
+std::size_t expected_depth(const Encoding& encoding, const SearchPlan& plan, std::size_t cycles) {
+  for (const auto& timer : timers_of(encoding))
+    if (!plan.free_timers.contains(timer.id)) cycles += 2 * static_cast<std::size_t>(timer.cap);
+  return cycles * (encoding.model.inputs.size() + 2 * plan.free_timers.size() + 4);
+}
+
+Exploration explore(const SearchContext& context, const Encoding& encoding, const LoggingVerifier& verifier,
+                    const SearchPlan& plan, const std::function<Sufficiency()>& new_sufficiency) {
+  const bool is_guided = plan.steering == Steering::Guided;
   const auto memory = context.settings.memory_limit / 2;
-  const std::array<Word, 2> no_monitors{1, 0};
   std::unique_ptr<GraphRecorder> recorder;
   const auto start_afresh = [&] {
     recorder = std::make_unique<GraphRecorder>(context, encoding, new_sufficiency());
     return recorder->listen(memory * 3 / 4);
   };
   start_afresh();
-  const PanJob job{.job_file = std::string(reinterpret_cast<const char*>(no_monitors.data()), sizeof no_monitors),
-                   .expected_states = encoding.state_bound(),
-                   .memory_limit = memory,
-                   .deadline = context.after_share(0.4),
-                   .listen = start_afresh};
-  const auto report = verifier.run(job).report;
+  constexpr double usually_enough = 1U << 14U;
+  const auto report =
+      verifier.run(is_guided ? guide_tables(encoding) : std::vector<Word>{0}, plan.most_cycles,
+                   {.expected_states = is_guided || !plan.free_timers.empty()
+                                           ? usually_enough
+                                           : std::min(encoding.state_bound(),
+                                                      static_cast<double>(plan.most_cycles.value_or(SIZE_MAX)) / 4),
+                    .expected_depth = expected_depth(encoding, plan),
+                    .memory_limit = memory,
+                    .deadline = context.after_share(plan.share_of_time),
+                    .listen = start_afresh});
+
   auto& result = recorder->result;
-  result.is_complete = report.outcome == PanReport::Outcome::Complete && recorder->stop_reason.empty();
-  result.explanation = recorder->stop_reason.empty() ? report.reason : std::string(recorder->stop_reason);
-  if (result.is_complete) {
-    if (!recorder->log_is_whole()) throw CrossCheckError("SPIN finished its search, but its log is cut short");
-    result.explanation = proof_text(report);
-  }
-  if (result.graph.nodes.size() == 0)
-    result.graph.nodes.intern(encoding.state_of(Interpreter(encoding.model, encoding.probes).initial()));
   result.graph.finish();
-  result.states_searched = result.graph.nodes.size();
-  if (!result.is_complete && !recorder->has_enough())
-    return sample_of(result, encoding, context.after_share(0.4), context.control);
+  result.is_complete = !is_guided && report.outcome == PanReport::Outcome::Complete && recorder->stop_reason.empty();
+  if (result.is_complete && !recorder->log_is_whole())
+    throw CrossCheckError("SPIN finished its search, but its log is cut short");
+  result.explanation = recorder->stop_reason.empty() ? report.reason : std::string(recorder->stop_reason);
+  if (result.is_complete)
+    result.explanation = proof_text(report, plan);
+  else if (is_guided && result.explanation != time_limit_reason && result.explanation != memory_limit_reason)
+    result.explanation = "it leapt over idle time, and followed only states that showed something new";
   return std::move(result);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/interval.hpp"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ struct Finding {
   Answer answer = Answer::Unknown;
   Trace trace;             ///< If found.
   std::string explanation; ///< The proof if absent; the reason if unknown.
+  /// Instead of `trace`: a run that shows this among other things, perhaps before its last cycle.
+  std::shared_ptr<const Trace> shared_run{};
+
+  const Trace& run() const { return shared_run ? *shared_run : trace; }
 };
 
 } // namespace trapline

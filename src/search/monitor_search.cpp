@@ -8,8 +8,8 @@
 namespace trapline {
 namespace {
 
-/// The size; the number of monitors; where each one's entries and branches start; then those tables.
-std::string job_file(std::span<const BoundMonitor* const> monitors) {
+/// The number of monitors; where each one's entries and branches start; then those tables.
+std::vector<Word> tables_of(std::span<const BoundMonitor* const> monitors) {
   std::vector<Word> words(1 + 2 * monitors.size());
   words[0] = static_cast<Word>(monitors.size());
   for (std::size_t i = 0; i < monitors.size(); ++i) {
@@ -20,8 +20,7 @@ std::string job_file(std::span<const BoundMonitor* const> monitors) {
     for (const auto& branch : tables.branches)
       words.insert(words.end(), {branch.atom, branch.if_false, branch.if_true});
   }
-  words.insert(words.begin(), static_cast<Word>(words.size()));
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)};
+  return words;
 }
 
 } // namespace
@@ -33,7 +32,8 @@ BoundMonitor::BoundMonitor(Monitor monitor, const Encoding& encoding)
         static_cast<std::int32_t>(encoding.probe_index(monitor_.atoms[static_cast<std::size_t>(branch.atom)]));
 }
 
-std::vector<Finding> find_accepted_runs(const SearchContext& context, const Encoding& encoding, Verifier& verifier,
+std::vector<Finding> find_accepted_runs(const SearchContext& context, const Encoding& encoding,
+                                        const LoggingVerifier& verifier, const SearchPlan& plan,
                                         const Exploration& exploration, std::span<const BoundMonitor* const> monitors) {
   // In a large model each monitor gets a search of its own, so that a hard one leaves only itself unknown.
   constexpr std::size_t cycles_per_search = 200'000;
@@ -51,32 +51,35 @@ std::vector<Finding> find_accepted_runs(const SearchContext& context, const Enco
     const auto on_match = [&](std::size_t index, Trace trace) {
       findings.at(first + index) = {Answer::Found, std::move(trace)};
     };
-    // A hard one must leave time for the rest. Where the model could not be searched whole, these are unlikely to
-    // finish either, and get a tenth of the time.
-    const auto share =
-        exploration.is_complete ? 0.5 : 0.1 * static_cast<double>(at_once) / static_cast<double>(searches);
+    // A hard one must leave time for the rest.
+    const auto share = plan.share_of_time *
+                       (exploration.is_complete ? 1 : static_cast<double>(at_once) / static_cast<double>(searches));
+    std::size_t most_states = 0;
+    for (const auto* const monitor : mine) most_states = std::max(most_states, monitor->tables().entries.size());
+    const auto most_cycles = plan.most_cycles ? std::optional(*plan.most_cycles * 8 * mine.size()) : std::nullopt;
     std::unique_ptr<SearchLog> log;
-    const auto report =
-        verifier
-            .run({.job_file = job_file(mine),
-                  .expected_states = static_cast<double>(exploration.graph.nodes.size() * mine.size() * 4),
-                  .memory_limit = context.settings.memory_limit / 2 / at_once,
-                  .deadline = context.after_share(share),
-                  .listen = [&]() -> DataReceiver {
-                    log = std::make_unique<SearchLog>(encoding, SearchLog::Listener{.on_match = on_match});
-                    return [&](std::string_view bytes) {
-                      log->read(bytes);
-                      return true;
-                    };
-                  }})
-            .report;
+    const auto report = verifier.run(
+        tables_of(mine), most_cycles,
+        {.expected_states = static_cast<double>((exploration.graph.nodes.size() + most_states) * mine.size() * 4),
+         .expected_depth = expected_depth(encoding, plan, most_states),
+         .memory_limit = context.settings.memory_limit / 2 / at_once,
+         .deadline = context.after_share(share),
+         .listen = [&]() -> DataReceiver {
+           log = std::make_unique<SearchLog>(encoding, SearchLog::Listener{.on_match = on_match});
+           return [&](std::string_view bytes) {
+             log->read(bytes);
+             return true;
+           };
+         }});
     const bool complete = report.outcome == PanReport::Outcome::Complete;
     if (complete && !log->is_whole()) throw CrossCheckError("SPIN finished its search, but its log is cut short");
     for (auto& finding : std::span(findings).subspan(first, mine.size()))
       if (finding.answer != Answer::Found)
-        finding =
-            complete ? Finding{Answer::Absent, {}, "a complete search by SPIN of the model with this formula's monitor"}
-                     : Finding{Answer::Unknown, {}, report.reason};
+        finding = complete
+                      ? Finding{Answer::Absent,
+                                {},
+                                "a complete search by SPIN of the model with this formula's monitor" + plan.abstraction}
+                      : Finding{Answer::Unknown, {}, report.reason};
   });
   return findings;
 }

@@ -18,7 +18,7 @@ Trace endless_stay(const StateGraph& graph, const Indexed<NodeId, std::uint32_t>
     node = route.emplace_back(*chosen).target;
   }
   auto trace = graph.trace_of(route);
-  trace.loop_start = visited[node];
+  trace.loop_start = cycles_in(std::span(route).first(visited[node]));
   return trace;
 }
 
@@ -33,13 +33,13 @@ RiskyStay longest_risky_stay(const Encoding& encoding, const Exploration& explor
   };
 
   Indexed<NodeId, std::uint32_t> unfinished(graph.nodes.size());
-  std::vector<std::pair<NodeId, NodeId>> backwards;
+  std::vector<Edge> backwards;
   for (const auto& edge : graph.edges()) {
     if (!is_risky(edge)) continue;
     ++unfinished[edge.source];
-    backwards.emplace_back(edge.target, edge.source);
+    backwards.push_back(edge);
   }
-  std::ranges::sort(backwards);
+  std::ranges::stable_sort(backwards, {}, &Edge::target);
 
   // A node is finished once all its risky successors are. Those that never finish lead to a loop.
   Indexed<NodeId, Value> longest_from(graph.nodes.size());
@@ -47,16 +47,15 @@ RiskyStay longest_risky_stay(const Encoding& encoding, const Exploration& explor
   std::ranges::copy_if(graph.by_distance(), std::back_inserter(finished),
                        [&](NodeId node) { return unfinished[node] == 0; });
   for (std::size_t at = 0; at < finished.size(); ++at) {
-    for (const auto& [target, source] :
-         std::ranges::equal_range(backwards, finished[at], {}, &std::pair<NodeId, NodeId>::first)) {
-      longest_from[source] = std::max(longest_from[source], longest_from[target] + 1);
-      if (--unfinished[source] == 0) finished.push_back(source);
+    for (const auto& edge : std::ranges::equal_range(backwards, finished[at], {}, &Edge::target)) {
+      longest_from[edge.source] = std::max(longest_from[edge.source], longest_from[edge.target] + edge.cycles);
+      if (--unfinished[edge.source] == 0) finished.push_back(edge.source);
     }
   }
   for (const auto node : graph.by_distance())
-    if (unfinished[node] > 0) return {RiskyStay::Bound::None, 0, endless_stay(graph, unfinished, node, is_risky)};
+    if (unfinished[node] > 0) return {RiskyStay::Bound::None, 0, "", endless_stay(graph, unfinished, node, is_risky)};
   return {exploration.is_complete ? RiskyStay::Bound::Finite : RiskyStay::Bound::Unknown,
-          std::ranges::max(longest_from)};
+          std::ranges::max(longest_from), exploration.explanation};
 }
 
 } // namespace trapline

@@ -1,4 +1,5 @@
 #include "search/search_log.hpp"
+#include <utility>
 
 #include "support/errors.hpp"
 
@@ -7,7 +8,7 @@
 namespace trapline {
 namespace {
 
-enum class Record : Word { Source, Cycle, Failure, Match, End };
+enum class Record : Word { Source, Cycle, Failure, Match, End, Leap };
 
 } // namespace
 
@@ -37,7 +38,7 @@ std::size_t SearchLog::read_record(Row words) {
   case Record::Cycle:
     if (body.size() < input_count_ + label_width_ + state_width_) return 0;
     listener_.on_cycle(body.first(input_count_), body.subspan(input_count_, label_width_),
-                       body.subspan(input_count_ + label_width_, state_width_));
+                       body.subspan(input_count_ + label_width_, state_width_), std::exchange(repeats_, 1));
     return 1 + input_count_ + label_width_ + state_width_;
   case Record::Failure:
     if (body.size() <= input_count_) return 0;
@@ -54,6 +55,10 @@ std::size_t SearchLog::read_record(Row words) {
     listener_.on_match(static_cast<std::size_t>(body[0]), std::move(trace));
     return size;
   }
+  case Record::Leap:
+    if (body.empty()) return 0;
+    repeats_ = static_cast<std::uint32_t>(body[0]);
+    return 2;
   case Record::End: is_whole_ = true; return 1;
   }
   throw CrossCheckError("SPIN's search wrote a record that makes no sense");

@@ -10,7 +10,7 @@ class SearchLog {
 public:
   struct Listener {
     std::function<void(Row state)> on_source; ///< The state that the next cycles start from. The first is reset.
-    std::function<void(Row inputs, Row label, Row state)> on_cycle;
+    std::function<void(Row inputs, Row label, Row state, std::uint32_t repeats)> on_cycle;
     std::function<void(Row inputs, Word site)> on_failure;
     std::function<void(std::size_t monitor, Trace trace)> on_match;
   };
@@ -31,6 +31,7 @@ private:
   Listener listener_;
   std::vector<Word> pending_;
   std::size_t pending_bytes_ = 0;
+  std::uint32_t repeats_ = 1; ///< Of the next cycle.
   bool is_whole_ = false;
 };
 

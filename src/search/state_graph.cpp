@@ -1,4 +1,6 @@
 #include "search/state_graph.hpp"
+#include "search/pending_leaps.hpp"
+#include <functional>
 
 #include <numeric>
 
@@ -20,18 +22,30 @@ void StateGraph::finish() {
   for (const auto& edge : edges_) sorted[next[index_of(edge.source)]++] = edge;
   edges_ = std::move(sorted);
 
-  distances_ = Indexed<NodeId, std::uint32_t>(nodes.size(), UINT32_MAX);
+  distances_ = Indexed<NodeId, std::size_t>(nodes.size(), SIZE_MAX);
   arrivals_ = Indexed<NodeId, const Edge*>(nodes.size());
   distances_[initial_node] = 0;
   by_distance_ = {initial_node};
-  for (std::size_t at = 0; at < by_distance_.size(); ++at) {
+  const auto arrive = [&](std::size_t distance, const Edge* edge) {
+    if (distances_[edge->target] != SIZE_MAX) return;
+    distances_[edge->target] = distance;
+    arrivals_[by_distance_.emplace_back(edge->target)] = edge;
+  };
+  PendingLeaps<const Edge*> leaps;
+  for (std::size_t at = 0;; ++at) {
+    leaps.land_due([&] { return at < by_distance_.size() ? distances_[by_distance_[at]] : SIZE_MAX; }, arrive);
+    if (at == by_distance_.size()) return;
     for (const auto& edge : leaving(by_distance_[at])) {
-      if (distances_[edge.target] != UINT32_MAX) continue;
-      distances_[edge.target] = distances_[edge.source] + 1;
-      arrivals_[edge.target] = &edge;
-      by_distance_.push_back(edge.target);
+      if (edge.cycles == 1)
+        arrive(distances_[edge.source] + 1, &edge);
+      else
+        leaps.add(distances_[edge.source] + edge.cycles, &edge);
     }
   }
+}
+
+std::size_t cycles_in(std::span<const Edge> route) {
+  return std::transform_reduce(route.begin(), route.end(), std::size_t{0}, std::plus(), std::mem_fn(&Edge::cycles));
 }
 
 Route StateGraph::shortest_route_to(NodeId node) const {
@@ -43,7 +57,7 @@ Route StateGraph::shortest_route_to(NodeId node) const {
 
 Trace StateGraph::trace_of(const Route& route) const {
   Trace trace;
-  for (const auto& edge : route) trace.cycles.push_back(inputs_of(edge.inputs));
+  for (const auto& edge : route) trace.cycles.insert(trace.cycles.end(), edge.cycles, inputs_of(edge.inputs));
   return trace;
 }
 

@@ -11,17 +11,20 @@ enum class LabelId : std::uint32_t {};
 
 constexpr NodeId initial_node{};
 
-/// One cycle.
+/// One cycle, or a leap: the same inputs and the same label for many cycles.
 struct Edge {
   NodeId source;
   NodeId target;
   InputsId inputs;
   LabelId label;
+  std::uint32_t cycles = 1;
   bool operator==(const Edge&) const = default;
 };
 
 /// Cycles in a row, from reset.
 using Route = std::vector<Edge>;
+
+std::size_t cycles_in(std::span<const Edge> route);
 
 /// The states and cycles that a search went through. Encoding explains the rows.
 class StateGraph {
@@ -45,6 +48,7 @@ public:
   }
   /// Nearest to reset first.
   const std::vector<NodeId>& by_distance() const { return by_distance_; }
+  /// In cycles.
   std::size_t distance(NodeId node) const { return distances_[node]; }
   /// The last edge of a shortest route to a node other than reset.
   const Edge& arrival_at(NodeId node) const { return *arrivals_[node]; }
@@ -56,7 +60,7 @@ private:
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> first_edge_;
   std::vector<NodeId> by_distance_;
-  Indexed<NodeId, std::uint32_t> distances_;
+  Indexed<NodeId, std::size_t> distances_;
   Indexed<NodeId, const Edge*> arrivals_;
 };
 

@@ -1,12 +1,14 @@
 #include "search/target_search.hpp"
+#include "transform/error_sites.hpp"
 
 #include "search/claim_search.hpp"
 
 namespace trapline {
 
 TargetSearch::TargetSearch(const SearchContext& context, const Model& model, std::vector<Target> targets,
-                           std::vector<ExprId> more_probes, Thoroughness thoroughness)
-    : context_(context), model_(model), targets_(std::move(targets)), findings_(targets_.size()) {
+                           std::vector<ExprId> more_probes)
+    : context_(context), model_(model), targets_(std::move(targets)), findings_(targets_.size()),
+      may_go_wrong_(!error_sites(model).empty()) {
   auto probes = std::move(more_probes);
   std::map<std::size_t, Monitor> monitors;
   for (std::size_t target = 0; target < targets_.size(); ++target) {
@@ -21,20 +23,40 @@ TargetSearch::TargetSearch(const SearchContext& context, const Model& model, std
   }
   encoding_ = std::make_unique<Encoding>(model, std::move(probes), context.settings.reduce);
   cycle_targets_ = std::make_unique<CycleTargets>(*encoding_, targets_);
-  std::vector<std::size_t> sequences;
-  for (auto& [target, monitor] : monitors) {
-    monitors_.emplace(target, BoundMonitor(std::move(monitor), *encoding_));
-    sequences.push_back(target);
-  }
-  auto program = write_logging_program(*encoding_);
-  may_go_wrong_ = program.may_go_wrong;
-  verifier_ = std::make_unique<Verifier>(context, std::move(program));
-
-  search_cycles(thoroughness == Thoroughness::Everything ||
-                (thoroughness == Thoroughness::UnlessErrorFree && may_go_wrong_));
-  search_sequences(sequences);
-  search_endless_runs();
+  for (auto& [target, monitor] : monitors) monitors_.emplace(target, BoundMonitor(std::move(monitor), *encoding_));
+  exploration_ = std::make_unique<Exploration>(*encoding_);
 }
+
+void TargetSearch::prepare(SearchPlan plan, SharedCompiler& compiler) {
+  plan_ = std::move(plan);
+  verifier_ = compiler.add(*encoding_, plan_.steering, plan_.free_timers);
+}
+
+void TargetSearch::run(SearchPlan plan) {
+  SharedCompiler compiler(context_);
+  prepare(std::move(plan), compiler);
+  run();
+}
+
+void TargetSearch::run() {
+  std::vector<std::size_t> open;
+  for (std::size_t target = 0; target < targets_.size(); ++target)
+    if (is_open(target)) open.push_back(target);
+  search_cycles(open);
+  if (goes_beyond_the_graph()) {
+    search_sequences(open);
+    search_endless_runs(open);
+  }
+  for (const auto target : open)
+    if (!plan_.abstraction.empty() && findings_[target].answer == Answer::Found) findings_[target] = {};
+}
+
+bool TargetSearch::is_open(std::size_t target) const {
+  return findings_[target].answer != Answer::Absent && findings_[target].run().cycles.empty();
+}
+
+/// A model that was too large alone is too large with a formula's automaton, so only a last attempt tries that.
+bool TargetSearch::goes_beyond_the_graph() const { return exploration_->is_complete || !plan_.most_cycles; }
 
 std::optional<Monitor> TargetSearch::try_monitor(std::size_t target) {
   context_.control.throw_if_stopped();
@@ -53,7 +75,7 @@ std::size_t TargetSearch::add(ExprId formula) {
   cycle_targets_ = std::make_unique<CycleTargets>(*encoding_, targets_);
   if (auto monitor = try_monitor(target)) {
     monitors_.emplace(target, BoundMonitor(std::move(*monitor), *encoding_));
-    search_sequences({target});
+    if (exploration_->is_complete) search_sequences({target});
   }
   return target;
 }
@@ -63,46 +85,61 @@ const BoundMonitor* TargetSearch::monitor(std::size_t target) const {
   return found == monitors_.end() ? nullptr : &found->second;
 }
 
-void TargetSearch::search_cycles(bool needs_proof) {
-  context_.control.progress("compiling the search");
-  exploration_ = explore(context_, *encoding_, *verifier_, [&]() -> Sufficiency {
-    return [&, met = std::vector<bool>(targets_.size()), missing = cycle_targets_->count()](Row label) mutable {
+void TargetSearch::search_cycles(const std::vector<std::size_t>& open) {
+  std::vector<bool> is_awaited(targets_.size());
+  for (const auto target : open) is_awaited[target] = cycle_targets_->covers(target);
+  const bool needs_proof = plan_.thoroughness == Thoroughness::Everything ||
+                           (plan_.thoroughness == Thoroughness::UnlessErrorFree && may_go_wrong_);
+  // Sequences are found on a guided search's graph, and an exhaustive one sizes their own searches.
+  const bool needs_graph = plan_.most_cycles && std::ranges::count(is_awaited, true) < std::ssize(open);
+  const auto new_sufficiency = [&]() -> Sufficiency {
+    return [&, awaited = is_awaited, missing = std::ranges::count(is_awaited, true)](Row label) mutable {
       cycle_targets_->for_each_met(label, [&](std::size_t target) {
-        if (!met[target]) --missing;
-        met[target] = true;
+        if (awaited[target]) --missing;
+        awaited[target] = false;
       });
-      return missing == 0 && !needs_proof;
+      return missing == 0 && !needs_proof && !needs_graph;
     };
-  });
+  };
+  context_.control.progress("compiling the search");
+  exploration_.reset();
+  exploration_ = std::make_unique<Exploration>(explore(context_, *encoding_, verifier_, plan_, new_sufficiency));
+
+  for (const auto target : open)
+    findings_[target] = {is_awaited[target] && exploration_->is_complete ? Answer::Absent : Answer::Unknown,
+                         {},
+                         exploration_->explanation};
   for (std::size_t label = 0; label < graph().labels.size(); ++label)
-    cycle_targets_->for_each_met(graph().labels[static_cast<LabelId>(label)],
-                                 [&](std::size_t target) { findings_[target].answer = Answer::Found; });
-  for (std::size_t target = 0; target < targets_.size(); ++target)
-    if (cycle_targets_->covers(target) && findings_[target].answer != Answer::Found)
-      findings_[target] = {exploration_.is_complete ? Answer::Absent : Answer::Unknown, {}, exploration_.explanation};
+    cycle_targets_->for_each_met(graph().labels[static_cast<LabelId>(label)], [&](std::size_t target) {
+      if (is_awaited[target]) findings_[target] = {Answer::Found};
+    });
 }
 
-void TargetSearch::search_sequences(const std::vector<std::size_t>& targets) {
+void TargetSearch::search_sequences(std::vector<std::size_t> targets) {
+  std::erase_if(targets, [&](std::size_t target) { return monitor(target) == nullptr; });
   std::vector<const BoundMonitor*> monitors;
   monitors.reserve(targets.size());
   for (const auto target : targets) monitors.push_back(monitor(target));
-  auto findings = find_accepted_runs(context_, *encoding_, *verifier_, exploration_, monitors);
+  auto findings = find_accepted_runs(context_, *encoding_, verifier_, plan_, *exploration_, monitors);
   for (std::size_t i = 0; i < targets.size(); ++i) findings_[targets[i]] = std::move(findings[i]);
 }
 
 /// A monitor sees only what finitely many cycles show, and a formula may be too complex for one.
-void TargetSearch::search_endless_runs() {
-  std::vector<std::size_t> open;
+void TargetSearch::search_endless_runs(std::vector<std::size_t> targets) {
+  std::erase_if(targets, [&](std::size_t target) {
+    return cycle_targets_->covers(target) || findings_[target].answer == Answer::Found ||
+           (monitor(target) != nullptr &&
+            is_finitely_decided(model_.expressions, std::get<ExprId>(targets_[target]), true));
+  });
+  if (targets.empty()) return;
+  auto model = model_;
+  const auto is_real = timers_run_out(model, *encoding_, plan_.free_timers);
   std::vector<ExprId> formulas;
-  for (std::size_t target = 0; target < targets_.size(); ++target) {
-    if (cycle_targets_->covers(target) || findings_[target].answer == Answer::Found) continue;
-    const auto formula = std::get<ExprId>(targets_[target]);
-    if (monitor(target) != nullptr && is_finitely_decided(model_.expressions, formula, true)) continue;
-    open.push_back(target);
-    formulas.push_back(formula);
-  }
-  auto findings = find_satisfying_runs(context_, model_, formulas, exploration_.is_complete ? 1 : 0.03);
-  for (std::size_t i = 0; i < open.size(); ++i) findings_[open[i]] = std::move(findings[i]);
+  formulas.reserve(targets.size());
+  for (const auto target : targets)
+    formulas.push_back(model.expressions.both(std::get<ExprId>(targets_[target]), is_real));
+  auto findings = find_satisfying_runs(context_, model, formulas, plan_);
+  for (std::size_t i = 0; i < targets.size(); ++i) findings_[targets[i]] = std::move(findings[i]);
 }
 
 } // namespace trapline

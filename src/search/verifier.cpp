@@ -31,8 +31,12 @@ int hash_bits(const PanJob& job) {
 
 Verifier::Verifier(const SearchContext& context, PromelaProgram program)
     : context_(context), program_(std::move(program)),
-      folder_(make_unique_directory(context.work.path(), program_.claim_count > 0 ? "claims" : "search")),
-      depth_limit_(first_depth_limit) {}
+      folder_(make_unique_directory(context.work->path(), program_.claim_count > 0 ? "claims" : "search")) {}
+
+Verifier::~Verifier() {
+  std::error_code ignored;
+  if (!context_.settings.keep_work) fs::remove_all(folder_, ignored);
+}
 
 bool Verifier::translate(Deadline deadline) {
   write_file(folder_ / "model.pml", program_.text);
@@ -46,8 +50,10 @@ bool Verifier::translate(Deadline deadline) {
 }
 
 ProcessResult Verifier::compile(const fs::path& compiler, std::vector<std::string> flags, Deadline deadline) {
-  flags.insert(flags.end(), {"-w", "-DNOREDUCE", fmt::format("-DVECTORSZ={}", program_.vector_size), "pan.c"});
+  flags.insert(flags.end(),
+               {"-w", "-DNOREDUCE", fmt::format("-DVECTORSZ={}", vector_size(program_.variable_count)), "pan.c"});
   if (program_.claim_count == 0) flags.emplace_back("-DSAFETY");
+  if (program_.is_breadth_first) flags.emplace_back("-DBFS");
   return run_process({compiler, flags, folder_}, deadline, context_.control);
 }
 
@@ -82,10 +88,13 @@ PanRun Verifier::run(const PanJob& job) {
   write_file(folder / "job", job.job_file);
   // A search that runs for about as long as an optimising compiler would is worth one.
   const Seconds patience(1.5 + static_cast<double>(program_.text.size()) / 200'000);
+  const auto affordable = std::min(job.memory_limit / 128, deepest);
+  // Only a depth-first search sets aside memory for its depth.
+  auto depth =
+      program_.is_breadth_first ? deepest : std::max(first_depth_limit, std::min(job.expected_depth, affordable));
   for (bool optimised = false;;) {
     const auto pan = binary(optimised, job.deadline);
     if (!pan) return {{.reason = std::string(time_limit_reason)}};
-    const std::size_t depth = depth_limit_;
     // -b makes the depth limit stop the search, instead of cutting it silently.
     Command command{pan->path,
                     {"-n", "-b", fmt::format("-m{}", depth), fmt::format("-w{}", hash_bits(job))},
@@ -104,10 +113,9 @@ PanRun Verifier::run(const PanJob& job) {
     auto report = read_pan_report(result, job.claim);
     if (result.status && !result.status->succeeded() && report.reason != memory_limit_reason)
       fail("SPIN's search failed", result);
-    if (report.outcome == PanReport::Outcome::TooDeep && depth < deepest) {
-      const auto affordable = job.memory_limit / 128;
+    if (report.outcome == PanReport::Outcome::TooDeep) {
       if (depth >= affordable) return {{.reason = std::string(memory_limit_reason)}};
-      depth_limit_ = std::min({depth * 16, affordable, deepest});
+      depth = std::min(depth * 16, affordable);
       continue;
     }
     const bool matched = report.outcome == PanReport::Outcome::ClaimMatched;

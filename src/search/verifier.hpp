@@ -1,37 +1,18 @@
 #pragma once
 
+#include "search/context.hpp"
 #include "search/pan_report.hpp"
 #include "search/promela.hpp"
-#include "search/settings.hpp"
-#include "search/toolchain.hpp"
-#include "support/files.hpp"
 
 #include <mutex>
 
 namespace trapline {
 
-/// What all the searches of one model share.
-struct SearchContext {
-  SearchContext(const SearchSettings& chosen, const Control& controlled_by)
-      : settings(chosen), control(controlled_by), tools(find_toolchain()), work(chosen.keep_work != nullptr),
-        deadline(deadline_in(chosen.time_limit)) {
-    if (chosen.keep_work) chosen.keep_work(work.path());
-  }
-
-  SearchSettings settings;
-  const Control& control;
-  Toolchain tools;
-  WorkDirectory work;
-  Deadline deadline;
-
-  /// When this fraction of the time that is left will have passed.
-  Deadline after_share(double fraction) const { return deadline_in(Seconds(deadline - Clock::now()) * fraction); }
-};
-
 struct PanJob {
   std::string claim; ///< Empty for a program with none.
   std::string job_file;
   double expected_states = 0;
+  std::size_t expected_depth = 0;
   std::size_t memory_limit = 0;
   Deadline deadline;
   /// Called before each attempt, since a search may be started again with a deeper stack or a faster program.
@@ -47,6 +28,9 @@ struct PanRun {
 class Verifier {
 public:
   Verifier(const SearchContext& context, PromelaProgram program);
+  ~Verifier();
+  Verifier(const Verifier&) = delete;
+  Verifier& operator=(const Verifier&) = delete;
 
   /// Throws ToolError if SPIN, the compiler or pan fails.
   PanRun run(const PanJob& job);
@@ -68,7 +52,6 @@ private:
   std::filesystem::path folder_;
   std::mutex mutex_;
   std::optional<Binary> binary_;
-  std::atomic<std::size_t> depth_limit_;
 };
 
 } // namespace trapline

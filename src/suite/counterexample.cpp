@@ -145,7 +145,11 @@ private:
 std::optional<Route> shortest_route(const TargetSearch& search, std::size_t target, const Control& control) {
   const auto& graph = search.graph();
   if (const auto* const monitor = search.monitor(target))
-    return route_to_acceptance(graph, *monitor, {.must_be_shortest = true}, control).route;
+    return route_to_acceptance(graph, *monitor,
+                               {.must_be_shortest = search.exploration().is_complete,
+                                .most_visits = most_visits_for(search.exploration())},
+                               control)
+        .route;
   if (!search.cycle_targets().covers(target) || search.finding(target).answer != Answer::Found) return std::nullopt;
   Indexed<LabelId, bool> meets(graph.labels.size());
   for (const auto label : meets.ids())
@@ -170,6 +174,11 @@ void confirm_endless_run(const Model& model, const Trace& lasso, ExprId formula)
   if (!LassoJudge(model, formula).accept(lasso)) fail_cross_check("an endless run does not replay");
 }
 
+void confirm_endless_stay(Model& model, const Trace& lasso) {
+  auto& x = model.expressions;
+  confirm_endless_run(model, lasso, x.make(Op::Eventually, {x.make(Op::Always, {model.in_subset(Subset::Risky)})}));
+}
+
 std::optional<Trace> confirmed_run(const TargetSearch& search, const Replayer& replayer, std::size_t target,
                                    const Control& control) {
   const auto& finding = search.finding(target);
@@ -184,7 +193,7 @@ std::optional<Trace> confirmed_run(const TargetSearch& search, const Replayer& r
     return trace;
   };
   std::optional<Trace> best;
-  if (!finding.trace.cycles.empty()) best = cut_short(finding.trace, replayer.run(finding.trace));
+  if (!finding.run().cycles.empty()) best = cut_short(finding.run(), replayer.run(finding.run()));
   if (const auto route = shortest_route(search, target, control)) {
     auto routed = cut_short(search.graph().trace_of(*route), replayer.run(search.graph(), *route));
     if (!best || routed.cycles.size() <= best->cycles.size()) best = std::move(routed);

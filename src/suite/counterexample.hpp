@@ -12,5 +12,7 @@ std::optional<Trace> confirmed_run(const TargetSearch& search, const Replayer& r
 
 /// Throws CrossCheckError unless the lasso really closes, and satisfies the formula.
 void confirm_endless_run(const Model& model, const Trace& lasso, ExprId formula);
+/// The same for staying risky for ever.
+void confirm_endless_stay(Model& model, const Trace& lasso);
 
 } // namespace trapline

@@ -1,4 +1,5 @@
 #include "suite/planner.hpp"
+#include "search/pending_leaps.hpp"
 
 #include "support/text.hpp"
 
@@ -16,7 +17,7 @@ constexpr int most_far_failures = 3;
 
 Planner::Planner(const TargetSearch& search, const Trials& trials, Walker& walker, const PlanOptions& options,
                  const Control& control)
-    : search_(search), graph_(walker.graph()), trials_(trials), walker_(walker), options_(options), control_(control),
+    : search_(search), graph_(search.graph()), trials_(trials), walker_(walker), options_(options), control_(control),
       random_(search.encoding().model, options.seed), usable_(graph_.labels.size()),
       is_usable_([this](const Edge& edge) { return usable_[edge.label]; }), spent_(graph_.labels.size()),
       cued_(graph_.labels.size()), ever_cued_(trials.all().size()), efforts_(trials.all().size()),
@@ -25,11 +26,7 @@ Planner::Planner(const TargetSearch& search, const Trials& trials, Walker& walke
   for (const auto label : usable_.ids()) {
     usable_[label] = !search.encoding().probe_in(graph_.labels[label], idling);
     trials.add_cued(graph_.labels[label], cued_[label]);
-  }
-  std::vector<TrialId> cued;
-  for (std::size_t label = 0; label < search.graph().labels.size(); ++label, cued.clear()) {
-    trials.add_cued(search.graph().labels[static_cast<LabelId>(label)], cued);
-    for (const auto trial : cued) ever_cued_[trial] = true;
+    for (const auto trial : cued_[label]) ever_cued_[trial] = true;
   }
   if (!trials.all().empty()) propagator_.emplace(search.encoding(), graph_, trials.laboratory(), is_usable_);
   for (const auto id : trials.all().ids()) {
@@ -93,11 +90,11 @@ bool Planner::is_wanted(LabelId label) {
 void Planner::follow(const Route& route, bool restless) {
   const auto& encoding = search_.encoding();
   for (const auto& edge : route) {
-    ++cycles_;
+    cycles_ += edge.cycles;
     // Any value of its class would do, and one far from the limits may show what they do not.
     auto inputs = graph_.inputs_of(edge.inputs);
     const auto which = random_.below(2 * inputs.size() + 1);
-    if (restless && which < inputs.size() && walker_.watch().departed().empty()) {
+    if (restless && edge.cycles == 1 && which < inputs.size() && walker_.watch().departed().empty()) {
       const auto& input = encoding.model.variables[encoding.model.inputs[which]];
       inputs[which] =
           input.range.low + static_cast<Value>(random_.below(static_cast<std::uint64_t>(input.range.size())));
@@ -114,7 +111,8 @@ const Edge* Planner::best_edge_of(NodeId node) {
   const Edge* best = nullptr;
   std::tuple<bool, std::size_t, std::uint64_t> best_score;
   for (const auto& edge : graph_.leaving(node)) {
-    if (!is_wanted(edge.label)) continue;
+    // What a leap shows, a single cycle at its end shows too.
+    if (edge.cycles > 1 || !is_wanted(edge.label)) continue;
     const bool stays = search_.encoding().changes_no_state(graph_.labels[edge.label]);
     const std::tuple score{stays, cued_[edge.label].size(), random_.below(1U << 20U)};
     if (best == nullptr || score > best_score) std::tie(best, best_score) = std::tuple(&edge, score);
@@ -129,7 +127,9 @@ Route Planner::way_to(NodeId node) {
     auto& step = way.emplace_back(*visits_[node].arrival);
     std::uint64_t alternatives = 0;
     for (const auto& other : graph_.leaving(step.source))
-      if (other.target == node && usable_[other.label] && random_.below(++alternatives) == 0) step = other;
+      if (other.target == node && other.cycles == step.cycles && usable_[other.label] &&
+          random_.below(++alternatives) == 0)
+        step = other;
   }
   std::ranges::reverse(way);
   return way;
@@ -138,7 +138,14 @@ Route Planner::way_to(NodeId node) {
 bool Planner::go_to_nearest(std::size_t most_cycles, std::size_t least_saving) {
   std::vector queue{walker_.node().value_or(initial_node)};
   visits_[queue[0]] = {++searches_};
-  for (std::size_t at = 0; at < queue.size() && visits_[queue[at]].length < std::min(most_cycles, room()); ++at) {
+  const auto arrive = [&](std::size_t length, const Edge* step) {
+    if (visits_[step->target].search == searches_) return;
+    visits_[queue.emplace_back(step->target)] = {searches_, step, length};
+  };
+  PendingLeaps<const Edge*> leaps;
+  for (std::size_t at = 0;; ++at) {
+    leaps.land_due([&] { return at < queue.size() ? visits_[queue[at]].length : SIZE_MAX; }, arrive);
+    if (at == queue.size() || visits_[queue[at]].length >= std::min(most_cycles, room())) return false;
     const auto node = queue[at];
     const bool saves_enough = least_saving == 0 || graph_.distance(node) >= visits_[node].length + least_saving;
     while (const auto* const edge = saves_enough ? best_edge_of(node) : nullptr) {
@@ -149,12 +156,12 @@ bool Planner::go_to_nearest(std::size_t most_cycles, std::size_t least_saving) {
     const auto& steps = steps_[node];
     for (std::size_t i = 0, offset = random_.below(steps.size() + 1); i < steps.size(); ++i) {
       const auto* const step = steps[(i + offset) % steps.size()];
-      if (visits_[step->target].search == searches_) continue;
-      visits_[step->target] = {searches_, step, visits_[node].length + 1};
-      queue.push_back(step->target);
+      if (step->cycles > 1)
+        leaps.add(visits_[node].length + step->cycles, step);
+      else
+        arrive(visits_[node].length + 1, step);
     }
   }
-  return false;
 }
 
 /// Unless it is done, the trials that were tried no longer count for the edge's label.
@@ -169,11 +176,11 @@ Planner::Attempt Planner::try_edge(Route way, const Edge& edge) {
     const auto trial = cued.back();
     if (is_waiting(trial)) continue;
     const auto route = with_tail(trial, way, before_last);
-    if (route && route->size() > room() && !walker_.test().cycles.empty()) return Attempt::NoRoom;
-    if (route && route->size() <= room()) {
+    if (route && cycles_in(*route) > room() && !walker_.test().cycles.empty()) return Attempt::NoRoom;
+    if (route && cycles_in(*route) <= room()) {
       follow(way, !trials_.all()[trial].starts_at_reset);
       // One long tail may serve many mutants, so the first time it waits until what is near has been done.
-      if (route->size() - way.size() <= long_way || efforts_[trial].failures > 0 ||
+      if (cycles_in(*route) - cycles_in(way) <= long_way || efforts_[trial].failures > 0 ||
           trials_.laboratory().has_own_past(trials_.all()[trial].mutant))
         follow({route->begin() + std::ssize(way), route->end()}, false);
       else
@@ -187,10 +194,12 @@ Planner::Attempt Planner::try_edge(Route way, const Edge& edge) {
   return Attempt::Failed;
 }
 
-Snapshot Planner::before_last_of(const Route& way) const {
-  auto snapshot = walker_.now();
-  for (const auto& edge : std::span(way).first(way.size() - 1))
-    trials_.laboratory().step(snapshot, graph_.inputs_of(edge.inputs));
+Snapshot Planner::before_last_of(const Route& way) const { return before_last_of(way, std::nullopt, walker_.now()); }
+
+Snapshot Planner::before_last_of(const Route& way, std::optional<MutantId> mutant, Snapshot snapshot) const {
+  for (const auto& edge : way)
+    trials_.laboratory().hold(mutant, snapshot, graph_.inputs_of(edge.inputs),
+                              edge.cycles - (&edge == &way.back() ? 1 : 0));
   return snapshot;
 }
 
@@ -198,11 +207,8 @@ std::optional<Route> Planner::with_tail(TrialId trial, Route way, const Snapshot
   auto& laboratory = trials_.laboratory();
   Propagator::Start start{trials_.all()[trial].mutant, way.back().target, before_last, before_last};
   const auto& departed = walker_.watch().departed();
-  if (const auto running = departed.find(trial); running != departed.end() && laboratory.has_own_past(start.mutant)) {
-    start.departed = running->second;
-    for (const auto& edge : std::span(way).first(way.size() - 1))
-      laboratory.step(start.mutant, start.departed, graph_.inputs_of(edge.inputs));
-  }
+  if (const auto running = departed.find(trial); running != departed.end() && laboratory.has_own_past(start.mutant))
+    start.departed = before_last_of(way, start.mutant, running->second);
   const auto inputs = graph_.inputs_of(way.back().inputs);
   laboratory.step(start.model, inputs);
   laboratory.step(start.mutant, start.departed, inputs);
@@ -243,7 +249,7 @@ bool Planner::show_departed(std::size_t longest_tail) {
                         effort.has_long_tail == (longest_tail == SIZE_MAX);
     if (is_due) {
       const auto tail = propagate(trial, {mutant, walker_.node().value_or(initial_node), walker_.now(), next->second});
-      effort.has_long_tail = tail && tail->size() > std::min(longest_tail, room());
+      effort.has_long_tail = tail && cycles_in(*tail) > std::min(longest_tail, room());
       if (!tail) ++effort.failures;
       if (tail && !effort.has_long_tail) follow(*tail, false);
     }
@@ -275,6 +281,11 @@ bool Planner::use_head_start() {
   return std::ranges::any_of(situations_, goes_on_from_here) || go_to_nearest(SIZE_MAX, long_way);
 }
 
+RouteResult Planner::route_from(RouteRequest request, const BoundMonitor& monitor) const {
+  request.most_visits = most_visits_for(search_.exploration());
+  return route_to_acceptance(graph_, monitor, request, control_);
+}
+
 bool Planner::pursue_a_target() {
   std::optional<Route> route;
   const auto& sequences = walker_.sequences();
@@ -289,7 +300,7 @@ bool Planner::pursue_a_target() {
                                .is_usable = is_usable_,
                                .seed = random_.below(UINT32_MAX),
                                .restless = !trials_.all().empty()};
-    route = route_to_acceptance(graph_, *search_.monitor(target), request, control_).route;
+    route = route_from(request, *search_.monitor(target)).route;
     // What cannot be reached from reset cannot be reached at all.
     if (!route) postponed_targets_[target] = walker_.test().cycles.empty() ? SIZE_MAX : tests_;
   }
@@ -300,11 +311,10 @@ bool Planner::pursue_a_target() {
 void Planner::survey_situation(TrialId trial) {
   if (Clock::now() >= options_.deadline) return;
   auto& effort = efforts_[trial];
-  const auto [route, searched_all] = route_to_acceptance(graph_, *trials_.all()[trial].situation, {}, control_);
-  // A sample proves nothing.
-  effort.is_impossible = searched_all && &graph_ == &search_.graph();
+  const auto [route, searched_all] = route_from({}, *trials_.all()[trial].situation);
+  effort.is_impossible = searched_all && search_.exploration().is_complete;
   if (!route) return;
-  effort.length_from_reset = route->size();
+  effort.length_from_reset = cycles_in(*route);
   for (const auto& edge : *route) effort.states_on_the_way.insert(setting_of(edge.source, true));
   situations_.push_back(trial);
 }
@@ -339,11 +349,10 @@ Planner::Attempt Planner::pursue_situation(TrialId id, std::size_t most_cycles) 
     return !effort.failed_endings.contains(edge.label) &&
            (effort.failed_settings.empty() || !effort.failed_settings.contains(setting_of(edge.target)));
   };
-  const auto way = route_to_acceptance(graph_, *trial.situation,
-                                       {walker_.node().value_or(initial_node), walker_.watch().situation_state(id),
-                                        std::min(room(), most_cycles), is_usable_, is_untried,
-                                        random_.below(UINT32_MAX), !trial.needs_steady_inputs},
-                                       control_)
+  const auto way = route_from({walker_.node().value_or(initial_node), walker_.watch().situation_state(id),
+                               std::min(room(), most_cycles), is_usable_, is_untried, random_.below(UINT32_MAX),
+                               !trial.needs_steady_inputs},
+                              *trial.situation)
                        .route;
   if (!way && at_reset && !effort.failed_settings.empty()) {
     effort.failed_settings.clear();
@@ -353,9 +362,9 @@ Planner::Attempt Planner::pursue_situation(TrialId id, std::size_t most_cycles) 
   auto route = with_tail(id, *way, before_last_of(*way));
   // A long stay is worth having even if the state cannot be told from another afterwards.
   if (!route && trial.needs_steady_inputs && effort.failures == most_failures - 1) route = way;
-  if (route && route->size() > room() && !at_reset) return Attempt::NoRoom;
+  if (route && cycles_in(*route) > room() && !at_reset) return Attempt::NoRoom;
   ++effort.failures;
-  if (!route || route->size() > room()) {
+  if (!route || cycles_in(*route) > room()) {
     effort.failed_endings.insert(way->back().label);
     effort.failed_settings.insert(setting_of(way->back().target));
     return Attempt::Failed;

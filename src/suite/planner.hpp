@@ -13,7 +13,7 @@ struct PlanOptions {
   Deadline deadline = Deadline::max(); ///< From then on, no mistake is pursued; the other goals are quick to chain.
 };
 
-/// Chains goals into tests, on the walker's graph. A test goes on from each goal to the next, and a new one starts
+/// Chains goals into tests, on the search's graph. A test goes on from each goal to the next, and a new one starts
 /// when nothing more can be reached, or when it is long and back near reset.
 ///
 /// What is near comes first. Then come the sequences of requirements and timers, since their ways pass the long timers
@@ -29,9 +29,9 @@ public:
   /// Goes on with the walker's test, and adds more, until no goal is left that it can find a way to.
   std::vector<Trace> plan();
 
-  /// Whether no edge of the search's own graph has a cue of this trial.
+  /// Whether no edge of the graph has a cue of this trial.
   bool is_never_cued(TrialId trial) const { return !ever_cued_[trial]; }
-  /// True if it found that no path of the search's own graph has this trial's situation.
+  /// True if it found that no path of the graph has this trial's situation.
   bool has_no_situation(TrialId trial) const { return efforts_[trial].is_impossible; }
 
 private:
@@ -67,6 +67,7 @@ private:
   Route way_to(NodeId node);
   Attempt try_edge(Route way, const Edge& edge);
 
+  RouteResult route_from(RouteRequest request, const BoundMonitor& monitor) const;
   bool pursue_a_target();
   bool pursue_a_situation(GoalKind kind);
   void survey_situation(TrialId trial);
@@ -78,7 +79,9 @@ private:
   /// The way, and after it a tail that shows the mistake, if one is found.
   std::optional<Route> with_tail(TrialId trial, Route way, const Snapshot& before_last);
   std::optional<Route> propagate(TrialId trial, const Propagator::Start& start);
+  /// Where the model, or a mutant that is at `snapshot` now, will be before the last cycle of the way.
   Snapshot before_last_of(const Route& way) const;
+  Snapshot before_last_of(const Route& way, std::optional<MutantId> mutant, Snapshot snapshot) const;
   bool is_waiting(TrialId trial) const;
   bool show_departed(std::size_t longest_tail);
 

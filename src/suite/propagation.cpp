@@ -1,4 +1,5 @@
 #include "suite/propagation.hpp"
+#include "search/pending_leaps.hpp"
 
 #include <queue>
 #include <unordered_set>
@@ -26,10 +27,10 @@ Propagator::Outcome Propagator::advance(MutantId mutant, Position& position) {
   for (std::size_t i = 0; i < position.way.size(); ++i) {
     const auto row = graph_.inputs[position.way[i].inputs];
     inputs_.assign(row.begin(), row.end());
-    laboratory_.step(position.model, inputs_);
-    laboratory_.step(mutant, position.departed, inputs_);
+    auto& edge = position.way[i];
+    const auto cycles = laboratory_.hold(mutant, position.model, position.departed, inputs_, edge.cycles);
+    if (edge.source == edge.target) edge.cycles = static_cast<std::uint32_t>(cycles);
     position.node = position.way[i].target;
-    ++steps_;
     if (!laboratory_.outputs_differ(position.model, position.departed)) continue;
     position.way.resize(i + 1);
     return Outcome::Differs;
@@ -53,16 +54,17 @@ Route Propagator::route_to(const std::vector<Position>& positions, const Positio
 
 std::optional<Route> Propagator::nearby(const Start& start) {
   constexpr std::size_t most_steps = 1500;
-  steps_ = 0;
+  const auto last_step = laboratory_.steps_taken() + most_steps;
   std::vector<Position> positions{{start.node, start.model, start.departed}};
   std::set seen{key_of(start.mutant, positions[0])};
   Position next;
-  for (std::size_t at = 0; at < positions.size() && steps_ < most_steps; ++at) {
+  for (std::size_t at = 0; at < positions.size() && laboratory_.steps_taken() < last_step; ++at) {
     std::unordered_set<LabelId> labels;
     for (const auto& edge : graph_.leaving(positions[at].node)) {
       // Of many inputs that the model treats alike here, a few will do.
       constexpr std::size_t few = 64;
-      if (!is_usable_(edge) || (graph_.leaving(edge.source).size() > few && !labels.insert(edge.label).second))
+      if (edge.cycles > 1 || !is_usable_(edge) ||
+          (graph_.leaving(edge.source).size() > few && !labels.insert(edge.label).second))
         continue;
       next = positions[at];
       next.parent = at;
@@ -77,8 +79,7 @@ std::optional<Route> Propagator::nearby(const Start& start) {
 
 std::optional<Route> Propagator::far(const Start& start) {
   constexpr std::size_t most_positions = 150;
-  const auto most_steps = 400 * longest_wait_ + 20'000;
-  steps_ = 0;
+  const auto last_step = laboratory_.steps_taken() + 400 * std::min<std::size_t>(longest_wait_, 100) + 20'000;
   if (constexpr std::size_t most_cached = 4'000'000; cached_edges_ > most_cached) {
     legs_.clear();
     cached_edges_ = 0;
@@ -95,9 +96,9 @@ std::optional<Route> Propagator::far(const Start& start) {
   const auto offer_legs = [&](std::size_t length) {
     const auto& legs = legs_from(positions.back().node);
     for (std::size_t leg = 0; leg < legs.size(); ++leg)
-      candidates.emplace(length + legs[leg].size(), positions.size() - 1, leg);
+      candidates.emplace(length + cycles_in(legs[leg]), positions.size() - 1, leg);
   };
-  for (offer_legs(0); !candidates.empty() && steps_ < most_steps;) {
+  for (offer_legs(0); !candidates.empty() && laboratory_.steps_taken() < last_step;) {
     const auto [length, at, leg] = candidates.top();
     candidates.pop();
     auto next = positions[at];
@@ -119,11 +120,14 @@ Route Propagator::wait_from(NodeId node) const {
     return is_usable_(edge) && encoding_.changes_no_state(graph_.labels[edge.label]);
   };
   Route route;
-  while (route.size() < longest_wait_) {
+  for (std::size_t waited = 0; waited < longest_wait_; waited += route.back().cycles) {
     const auto edges = graph_.leaving(node);
-    const auto idle = std::ranges::find_if(edges, is_idle);
-    if (idle == edges.end()) break;
+    const Edge* idle = nullptr;
+    for (const auto& edge : edges)
+      if (is_idle(edge) && (idle == nullptr || edge.cycles > idle->cycles)) idle = &edge;
+    if (idle == nullptr) break;
     node = route.emplace_back(*idle).target;
+    if (idle->source == node) route.back().cycles = static_cast<std::uint32_t>(longest_wait_ - waited);
   }
   return route;
 }
@@ -133,23 +137,34 @@ const std::vector<Route>& Propagator::legs_from(NodeId node) {
   auto& legs = entry->second;
   if (!added) return legs;
   Indexed<NodeId, const Edge*> arrivals(graph_.nodes.size());
-  Indexed<NodeId, bool> reached(graph_.nodes.size());
+  Indexed<NodeId, std::size_t> lengths(graph_.nodes.size(), SIZE_MAX);
   Indexed<LabelId, bool> label_seen(graph_.labels.size());
   std::set<std::pair<std::size_t, Word>> moves_seen;
-  reached[node] = true;
+  lengths[node] = 0;
   std::vector queue{node};
-  for (std::size_t at = 0; at < queue.size() && moves_seen.size() < moves_in_graph_; ++at) {
+  const auto take = [&](std::size_t length, const Edge* edge) {
+    if (lengths[edge->target] == SIZE_MAX) {
+      lengths[edge->target] = length;
+      arrivals[queue.emplace_back(edge->target)] = edge;
+    }
+    if (label_seen[edge->label]) return;
+    label_seen[edge->label] = true;
+    if (!note_moves(edge->label, moves_seen)) return;
+    auto& leg = legs.emplace_back();
+    for (const auto* step = edge; step != nullptr; step = arrivals[step->source]) leg.push_back(*step);
+    std::ranges::reverse(leg);
+    cached_edges_ += leg.size();
+  };
+  PendingLeaps<const Edge*> leaps;
+  for (std::size_t at = 0; moves_seen.size() < moves_in_graph_; ++at) {
+    leaps.land_due([&] { return at < queue.size() ? lengths[queue[at]] : SIZE_MAX; }, take);
+    if (at == queue.size()) break;
     for (const auto& edge : graph_.leaving(queue[at])) {
-      if ((reached[edge.target] && label_seen[edge.label]) || !is_usable_(edge)) continue;
-      if (!reached[edge.target]) arrivals[queue.emplace_back(edge.target)] = &edge;
-      reached[edge.target] = true;
-      if (label_seen[edge.label]) continue;
-      label_seen[edge.label] = true;
-      if (!note_moves(edge.label, moves_seen)) continue;
-      auto& leg = legs.emplace_back();
-      for (const auto* step = &edge; step != nullptr; step = arrivals[step->source]) leg.push_back(*step);
-      std::ranges::reverse(leg);
-      cached_edges_ += leg.size();
+      if ((lengths[edge.target] != SIZE_MAX && label_seen[edge.label]) || !is_usable_(edge)) continue;
+      if (edge.cycles > 1)
+        leaps.add(lengths[edge.source] + edge.cycles, &edge);
+      else
+        take(lengths[edge.source] + 1, &edge);
     }
   }
   if (auto wait = wait_from(node); !wait.empty()) legs.push_back(std::move(wait));

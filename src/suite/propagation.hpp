@@ -47,7 +47,6 @@ private:
   const StateGraph& graph_;
   Laboratory& laboratory_;
   EdgeFilter is_usable_;
-  std::size_t steps_ = 0;
   std::map<NodeId, std::vector<Route>> legs_;
   std::size_t cached_edges_ = 0;
   std::size_t longest_wait_;

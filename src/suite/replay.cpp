@@ -58,11 +58,15 @@ Recording Replayer::run(const Trace& trace, const Observer& observer) const {
 }
 
 Recording Replayer::run(const StateGraph& graph, const Route& route, const Observer& observer) const {
+  auto edge = route.begin();
+  std::size_t repeats = 0;
   return run(graph.trace_of(route), [&](std::size_t index, const Snapshot& snapshot) {
-    if (!std::ranges::equal(encoding_.state_of(snapshot), graph.nodes[route[index].target]) ||
-        !std::ranges::equal(encoding_.label_of(snapshot), graph.labels[route[index].label]))
+    const bool has_arrived = ++repeats == edge->cycles;
+    if ((has_arrived && !std::ranges::equal(encoding_.state_of(snapshot), graph.nodes[edge->target])) ||
+        !std::ranges::equal(encoding_.label_of(snapshot), graph.labels[edge->label]))
       fail_cross_check(fmt::format("they are in different states after cycle {} of a run", index + 1));
     if (observer) observer(index, snapshot);
+    if (has_arrived) std::tie(edge, repeats) = std::pair(edge + 1, 0);
   });
 }
 

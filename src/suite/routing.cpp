@@ -1,4 +1,5 @@
 #include "suite/routing.hpp"
+#include "search/pending_leaps.hpp"
 
 #include <unordered_set>
 
@@ -46,7 +47,7 @@ Route route_to_last(const StateGraph& graph, const BoundMonitor& monitor, const 
   for (const auto* const visit : std::views::reverse(path)) {
     const auto is_as_good = [&](const Edge& other) {
       return (!request.is_usable || request.is_usable(other)) &&
-             monitor.next(visits[visit->parent].state, graph.labels[other.label]) == visit->state &&
+             monitor.next(visits[visit->parent].state, graph.labels[other.label], other.cycles) == visit->state &&
              (visit != path[0] || !request.may_finish || request.may_finish(other));
     };
     route.push_back(request.restless ? *visit->arrival : steadiest(graph, route, *visit->arrival, is_as_good));
@@ -65,7 +66,7 @@ public:
     auto& use = uses_[index_of(state)];
     // A monitor with many states counts cycles, so each of its states needs only its first few nodes.
     if (std::exchange(use.length, length) != length && uses_.size() < many_states) use.count = 0;
-    return use.count < width;
+    return use.count < (uses_.size() < many_states ? width : std::max(least_width, most_kept / uses_.size()));
   }
   void count(Monitor::State state) {
     if (!uses_.empty()) ++uses_[index_of(state)].count;
@@ -74,6 +75,8 @@ public:
 private:
   static constexpr std::size_t width = 48;
   static constexpr std::size_t many_states = 64;
+  static constexpr std::size_t least_width = 3;
+  static constexpr std::size_t most_kept = 12'000;
   struct Use {
     std::uint32_t length = 0;
     std::size_t count = 0;
@@ -81,36 +84,72 @@ private:
   std::vector<Use> uses_;
 };
 
-RouteResult search(const StateGraph& graph, const BoundMonitor& monitor, const RouteRequest& request, Beam beam,
-                   const Control& control) {
-  constexpr std::size_t most_visits = 20'000'000;
-  VisitedPairs seen(graph.nodes.size());
-  seen.insert(request.from, request.state);
-  std::vector<Visit> visits{{nullptr, 0, 0, request.state}};
-  // Most edges repeat the last question about their label.
-  Indexed<LabelId, std::pair<Monitor::State, Monitor::State>> answers(graph.labels.size());
-  for (std::uint32_t at = 0; at < visits.size(); ++at) {
-    const auto here = visits[at];
-    if (here.length >= request.most_cycles || visits.size() >= most_visits) return {};
-    control.throw_if_stopped();
-    const auto edges = graph.leaving(at == 0 ? request.from : here.arrival->target);
-    auto index = edges.empty() ? 0 : mix_hash(request.seed, request.restless ? at : 0) % edges.size();
-    for (std::size_t tried = 0; tried < edges.size(); ++tried, index = index + 1 == edges.size() ? 0 : index + 1) {
-      const auto& edge = edges[index];
-      auto& [asked, next] = answers[edge.label];
-      if (std::exchange(asked, here.state) != here.state) next = monitor.next(here.state, graph.labels[edge.label]);
-      const bool finishes = next == Monitor::State::Accepted;
-      if (next == Monitor::State::Dead || (request.is_usable && !request.is_usable(edge)) ||
-          (finishes && request.may_finish && !request.may_finish(edge)) || !beam.has_room(next, here.length) ||
-          !seen.insert(edge.target, next))
-        continue;
-      beam.count(next);
-      visits.push_back({&edge, at, here.length + 1, next});
-      if (finishes) return {route_to_last(graph, monitor, request, visits)};
+class RouteSearch {
+public:
+  RouteSearch(const StateGraph& graph, const BoundMonitor& monitor, const RouteRequest& request, Beam beam)
+      : graph_(graph), monitor_(monitor), request_(request), beam_(std::move(beam)), seen_(graph.nodes.size()),
+        visits_{{nullptr, 0, 0, request.state}}, answers_(graph.labels.size()) {
+    seen_.insert(request.from, request.state);
+  }
+
+  RouteResult run(const Control& control) {
+    for (std::uint32_t at = 0;; ++at) {
+      leaps_.land_due([&] { return at < visits_.size() ? visits_[at].length : SIZE_MAX; },
+                      [&](std::size_t, const Visit& visit) {
+                        if (!is_finished() && visit.length <= request_.most_cycles)
+                          arrive(visit, monitor_.next(visits_[visit.parent].state, graph_.labels[visit.arrival->label],
+                                                      visit.arrival->cycles));
+                      });
+      if (is_finished()) return {route_to_last(graph_, monitor_, request_, visits_)};
+      if (at == visits_.size()) return {std::nullopt, true};
+      if (visits_[at].length >= request_.most_cycles || visits_.size() >= request_.most_visits) return {};
+      control.throw_if_stopped();
+      leave(at);
     }
   }
-  return {std::nullopt, true};
-}
+
+private:
+  bool is_finished() const { return visits_.back().state == Monitor::State::Accepted; }
+
+  void leave(std::uint32_t at) {
+    const auto here = visits_[at];
+    const auto edges = graph_.leaving(at == 0 ? request_.from : here.arrival->target);
+    auto index = edges.empty() ? 0 : mix_hash(request_.seed, request_.restless ? at : 0) % edges.size();
+    for (std::size_t tried = 0; tried < edges.size(); ++tried, index = index + 1 == edges.size() ? 0 : index + 1) {
+      const auto& edge = edges[index];
+      auto& [asked, next] = answers_[edge.label];
+      if (std::exchange(asked, here.state) != here.state) next = monitor_.next(here.state, graph_.labels[edge.label]);
+      if (next == Monitor::State::Dead) continue;
+      const Visit visit{&edge, at, here.length + edge.cycles, next};
+      if (edge.cycles > 1)
+        leaps_.add(visit.length, visit);
+      else if (arrive(visit, next) && is_finished())
+        return;
+    }
+  }
+
+  bool arrive(Visit visit, Monitor::State state) {
+    const auto& edge = *visit.arrival;
+    if (state == Monitor::State::Dead || !beam_.has_room(state, visit.length) ||
+        (request_.is_usable && !request_.is_usable(edge)) ||
+        (state == Monitor::State::Accepted && request_.may_finish && !request_.may_finish(edge)) ||
+        !seen_.insert(edge.target, state))
+      return false;
+    beam_.count(visit.state = state);
+    visits_.push_back(visit);
+    return true;
+  }
+
+  const StateGraph& graph_;
+  const BoundMonitor& monitor_;
+  const RouteRequest& request_;
+  Beam beam_;
+  VisitedPairs seen_;
+  std::vector<Visit> visits_;
+  PendingLeaps<Visit> leaps_;
+  /// Most edges repeat the last question about their label.
+  Indexed<LabelId, std::pair<Monitor::State, Monitor::State>> answers_;
+};
 
 } // namespace
 
@@ -126,7 +165,9 @@ Edge steadiest(const StateGraph& graph, const Route& route, const Edge& edge, co
   auto fewest = changes(edge);
   for (const auto& candidate : graph.leaving(edge.source)) {
     if (fewest == 0) break;
-    if (candidate.target != edge.target || changes(candidate) >= fewest || !is_as_good(candidate)) continue;
+    if (candidate.target != edge.target || candidate.cycles != edge.cycles || changes(candidate) >= fewest ||
+        !is_as_good(candidate))
+      continue;
     best = candidate;
     fewest = changes(candidate);
   }
@@ -135,11 +176,11 @@ Edge steadiest(const StateGraph& graph, const Route& route, const Edge& edge, co
 
 RouteResult route_to_acceptance(const StateGraph& graph, const BoundMonitor& monitor, const RouteRequest& request,
                                 const Control& control) {
-  constexpr std::size_t large_graph = 3'000'000;
-  if (!request.must_be_shortest && graph.edges().size() > large_graph)
-    if (auto result = search(graph, monitor, request, Beam(monitor.tables().entries.size()), control); result.route)
-      return result;
-  return search(graph, monitor, request, Beam(), control);
+  constexpr std::size_t large_product = 3'000'000;
+  const auto states = monitor.tables().entries.size();
+  if (!request.must_be_shortest && graph.edges().size() * states > large_product)
+    if (auto result = RouteSearch(graph, monitor, request, Beam(states)).run(control); result.route) return result;
+  return RouteSearch(graph, monitor, request, Beam()).run(control);
 }
 
 } // namespace trapline

@@ -20,7 +20,14 @@ struct RouteRequest {
   std::uint64_t seed = 0;
   bool restless = false;
   bool must_be_shortest = false; ///< Otherwise a large graph is first searched narrowly.
+  static constexpr std::size_t most_in_a_whole_graph = 20'000'000;
+  std::size_t most_visits = most_in_a_whole_graph;
 };
+
+/// A graph that is not whole proves nothing, so it is not worth a long search.
+inline std::size_t most_visits_for(const Exploration& exploration) {
+  return exploration.is_complete ? RouteRequest::most_in_a_whole_graph : 200'000;
+}
 
 struct RouteResult {
   std::optional<Route> route;

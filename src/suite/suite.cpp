@@ -1,5 +1,6 @@
 #include "suite/suite.hpp"
 
+#include "goals/goal.hpp"
 #include "model/step_size.hpp"
 
 namespace trapline {
@@ -27,8 +28,23 @@ Step step_of(const Model& model, const Snapshot& observation) {
   return {values_of(model.inputs), values_of(model.outputs)};
 }
 
+void append_cycle(Test& test, const Model& model, const Snapshot& observation) {
+  const auto value_of = [&](VariableId variable) { return observation.values[variable]; };
+  if (!test.steps.empty() && std::ranges::equal(test.steps.back().inputs, model.inputs, {}, {}, value_of) &&
+      std::ranges::equal(test.steps.back().outputs, model.outputs, {}, {}, value_of))
+    ++test.steps.back().cycles;
+  else
+    test.steps.push_back(step_of(model, observation));
+}
+
 std::string_view name_of(GoalStatus status) {
   return std::array{"covered", "unreachable", "unknown"}[index_of(status)];
+}
+
+void group_by_kind(std::vector<GoalRecord>& goals) {
+  std::ranges::stable_sort(goals, {}, [](const GoalRecord& goal) {
+    return std::ranges::find_if(all_goal_kinds, [&](GoalKind kind) { return name_of(kind) == goal.kind; });
+  });
 }
 
 std::size_t Test::cycles() const {

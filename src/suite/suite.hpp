@@ -33,6 +33,9 @@ struct Test {
   std::size_t cycles() const;
 };
 
+/// Adds the cycle as a step, or to the last step if it is the same.
+void append_cycle(Test& test, const Model& model, const Snapshot& observation);
+
 enum class GoalStatus { Covered, Unreachable, Unknown };
 std::string_view name_of(GoalStatus status);
 
@@ -47,6 +50,8 @@ struct GoalRecord {
   std::string explanation;      ///< Otherwise the proof or the reason.
   bool is_unobservable = false; ///< Unreachable because its mistake can be made, and no output would ever show it.
 };
+
+void group_by_kind(std::vector<GoalRecord>& goals);
 
 struct RequirementRecord {
   std::string id;

@@ -28,16 +28,11 @@ TestWriter::TestWriter(const TargetSearch& search, const Replayer& replayer, con
 }
 
 void TestWriter::add(const Route& route) {
-  add_test([&](const Replayer::Observer& observer) { return replayer_.run(search_.graph(), route, observer); }, {});
+  add_test([&](const Replayer::Observer& observer) { return replayer_.run(search_.graph(), route, observer); });
 }
 
-void TestWriter::add_as_it_is(Test test) {
-  ids_.insert(test.id);
-  tests_.push_back(std::move(test));
-}
-
-void TestWriter::add(const Trace& trace, std::string id) {
-  add_test([&](const Replayer::Observer& observer) { return replayer_.run(trace, observer); }, std::move(id));
+void TestWriter::add(const Trace& trace) {
+  add_test([&](const Replayer::Observer& observer) { return replayer_.run(trace, observer); });
 }
 
 void TestWriter::grant(std::size_t target, std::size_t cycle_index) {
@@ -46,17 +41,13 @@ void TestWriter::grant(std::size_t target, std::size_t cycle_index) {
   if (!credits_[target]) credits_[target] = {tests_.size(), cycle_index + 1};
 }
 
-void TestWriter::add_test(const std::function<Recording(const Replayer::Observer&)>& replay, std::string id) {
+void TestWriter::add_test(const std::function<Recording(const Replayer::Observer&)>& replay) {
   const auto& model = search_.encoding().model;
-  Test test{std::move(id)};
+  Test test;
   watch_.start_test();
   auto before = replayer_.interpreter().initial();
   const auto recording = replay([&](std::size_t index, const Snapshot& snapshot) {
-    auto step = step_of(model, snapshot);
-    if (!test.steps.empty() && test.steps.back().inputs == step.inputs && test.steps.back().outputs == step.outputs)
-      ++test.steps.back().cycles;
-    else
-      test.steps.push_back(std::move(step));
+    append_cycle(test, model, snapshot);
     const auto label = search_.encoding().label_of(snapshot);
     search_.cycle_targets().for_each_met(label, [&](std::size_t target) { grant(target, index); });
     if (trial_credits_.empty()) return;
@@ -68,10 +59,18 @@ void TestWriter::add_test(const std::function<Recording(const Replayer::Observer
     if (const auto shown =
             credits_[target] ? std::nullopt : recording.shows(std::get<ExprId>(search_.targets()[target])))
       grant(target, *shown);
-  const auto hash = content_hash(model, test);
-  for (std::size_t digits = 8; test.id.empty() || !ids_.insert(test.id).second; ++digits)
-    test.id = digits <= hash.size() ? "t" + hash.substr(0, digits) : test.id + "+";
   tests_.push_back(std::move(test));
+}
+
+void name_tests(const Model& model, std::span<Test> tests) {
+  std::set<std::string> ids;
+  for (const auto& test : tests) ids.insert(test.id);
+  for (auto& test : tests) {
+    if (!test.id.empty()) continue;
+    const auto hash = content_hash(model, test);
+    for (std::size_t digits = 8; test.id.empty() || !ids.insert(test.id).second; ++digits)
+      test.id = digits <= hash.size() ? "t" + hash.substr(0, digits) : test.id + "+";
+  }
 }
 
 } // namespace trapline

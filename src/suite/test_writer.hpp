@@ -20,17 +20,14 @@ public:
   TestWriter(const TargetSearch& search, const Replayer& replayer, const Trials& trials);
 
   void add(const Route& route);
-  /// With no id, it gets one made from its steps.
-  void add(const Trace& trace, std::string id = {});
-  /// A test that checks too few outputs to be credited with anything.
-  void add_as_it_is(Test test);
+  void add(const Trace& trace);
 
   const std::optional<Credit>& credit(std::size_t target) const { return credits_[target]; }
   const std::optional<Credit>& credit(TrialId trial) const { return trial_credits_[trial]; }
   std::vector<Test> take_tests() { return std::move(tests_); }
 
 private:
-  void add_test(const std::function<Recording(const Replayer::Observer&)>& replay, std::string id);
+  void add_test(const std::function<Recording(const Replayer::Observer&)>& replay);
   void grant(std::size_t target, std::size_t cycle_index);
 
   const TargetSearch& search_;
@@ -40,7 +37,9 @@ private:
   std::vector<std::optional<Credit>> credits_;
   Indexed<TrialId, std::optional<Credit>> trial_credits_;
   std::vector<Test> tests_;
-  std::set<std::string> ids_;
 };
+
+/// Gives each test that has no id one made from its steps.
+void name_tests(const Model& model, std::span<Test> tests);
 
 } // namespace trapline

@@ -2,9 +2,9 @@
 
 namespace trapline {
 
-Walker::Walker(const TargetSearch& search, const StateGraph& graph, const Replayer& replayer, const Trials& trials,
+Walker::Walker(const TargetSearch& search, const Replayer& replayer, const Trials& trials,
                std::vector<bool> open_targets)
-    : search_(search), graph_(graph), interpreter_(replayer.interpreter()), watch_(trials),
+    : search_(search), graph_(search.graph()), interpreter_(replayer.interpreter()), watch_(trials),
       open_(std::move(open_targets)) {
   for (std::size_t target = 0; target < open_.size(); ++target)
     if (open_[target] && search.monitor(target) != nullptr && search.finding(target).answer != Answer::Absent)
@@ -34,14 +34,19 @@ bool Walker::try_instead(const Edge& edge, const Inputs& inputs) {
 }
 
 void Walker::take(const Edge& edge) {
-  if (!try_instead(edge, graph_.inputs_of(edge.inputs)))
-    fail_cross_check("they do different things in a cycle of a test");
+  const auto inputs = graph_.inputs_of(edge.inputs);
+  for (auto left = edge.cycles; left > 1; --left) step(inputs);
+  if (!try_instead(edge, inputs)) fail_cross_check("they do different things in a cycle of a test");
 }
 
-void Walker::take(const Inputs& inputs) {
+void Walker::step(const Inputs& inputs) {
   next_ = now_;
   if (!interpreter_.step(next_, inputs).succeeded()) fail_cross_check("the interpreter refuses a cycle of a test");
   commit(inputs);
+}
+
+void Walker::take(const Inputs& inputs) {
+  step(inputs);
   node_ = graph_.nodes.find(search_.encoding().state_of(now_));
 }
 

@@ -9,9 +9,8 @@ namespace trapline {
 /// A test in the making: runs the interpreter along it, and ticks off what it meets.
 class Walker {
 public:
-  /// `open_targets` says which of the search's targets are still wanted. `graph` is its graph, or a sample.
-  Walker(const TargetSearch& search, const StateGraph& graph, const Replayer& replayer, const Trials& trials,
-         std::vector<bool> open_targets);
+  /// `open_targets` says which of the search's targets are still wanted.
+  Walker(const TargetSearch& search, const Replayer& replayer, const Trials& trials, std::vector<bool> open_targets);
 
   /// Throws CrossCheckError unless the interpreter does what SPIN did on this edge.
   void take(const Edge& edge);
@@ -22,7 +21,6 @@ public:
   /// The test so far. The next starts from reset.
   Trace finish_test();
 
-  const StateGraph& graph() const { return graph_; }
   /// Empty if inputs from elsewhere have led out of the graph.
   std::optional<NodeId> node() const { return node_; }
   const Snapshot& now() const { return now_; }
@@ -34,6 +32,7 @@ public:
 
 private:
   bool matches(const Edge& edge) const;
+  void step(const Inputs& inputs);
   void commit(const Inputs& inputs);
 
   const TargetSearch& search_;

@@ -30,4 +30,13 @@ void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std
   if (failure) std::rethrow_exception(failure);
 }
 
+std::vector<TaskRange> batches_for(std::size_t count, unsigned jobs, std::size_t longest) {
+  const auto batch_count = std::min<std::size_t>(count, (count + longest * jobs - 1) / (longest * jobs) * jobs);
+  std::vector<TaskRange> batches;
+  batches.reserve(batch_count);
+  for (std::size_t i = 0; i < batch_count; ++i)
+    batches.push_back({i * count / batch_count, (i + 1) * count / batch_count});
+  return batches;
+}
+
 } // namespace trapline

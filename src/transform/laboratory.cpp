@@ -21,7 +21,12 @@ Model stripped(Model model) {
 
 Laboratory::Laboratory(const Model& model)
     : caps_(timer_caps(model, {})), model_(stripped(model)), interpreter_(model_),
-      memories_(model_.expressions.memories_in(model_.roots())), longest_duration_(model_.longest_duration()) {
+      memories_(model_.expressions.memories_in(model_.roots())), longest_duration_(model_.longest_duration()),
+      is_counter_(model_.expressions.memory_count()) {
+  for (const auto& node : model_.expressions.nodes()) {
+    if (node.type == duration_type && node.op != Op::Read) durations_.insert({node.range.low, node.range.high});
+    if (node.op == Op::Held) is_counter_[static_cast<std::size_t>(node.value)] = true;
+  }
   for (const auto id : model_.variables.ids())
     if (const auto role = model_.variables[id].role;
         role == Role::Var || role == Role::StoredOutput || role == Role::State)
@@ -69,7 +74,65 @@ Snapshot Laboratory::initial(MutantId mutant) {
 void Laboratory::step(MutantId mutant, Snapshot& snapshot, std::span<const Value> inputs) {
   swap_in(mutants_[mutant]);
   interpreter_.step(snapshot, inputs, mutants_[mutant].memories);
+  ++steps_taken_;
   swap_in(mutants_[mutant]);
+}
+
+std::size_t Laboratory::idle_cycles(const Snapshot& before, const Snapshot& after) const {
+  if (std::ranges::any_of(lasting_, [&](VariableId id) { return before.values[id] != after.values[id]; })) return 0;
+  Value room = INT64_MAX;
+  const auto note_timer = [&](Value was, Value is) {
+    if (is == was) return;
+    const auto limit = durations_.lower_bound(was);
+    if (is != was + 1)
+      room = 0;
+    else if (limit != durations_.end())
+      room = std::min(room, *limit - is - 1);
+  };
+  for (const auto& machine : model_.machines) note_timer(before.values[machine.elapsed], after.values[machine.elapsed]);
+  for (std::size_t i = 0; i < std::min(is_counter_.size(), after.memories.size()); ++i) {
+    if (!is_counter_[i] && before.memories[i] != after.memories[i]) return 0;
+    note_timer(before.memories[i], after.memories[i]);
+  }
+  return static_cast<std::size_t>(std::max<Value>(room, 0));
+}
+
+void Laboratory::leap(const Snapshot& before, Snapshot& after, std::size_t cycles) const {
+  const auto advance = [&](Value was, Value& is) { is += is == was ? 0 : static_cast<Value>(cycles); };
+  for (const auto& machine : model_.machines) advance(before.values[machine.elapsed], after.values[machine.elapsed]);
+  for (std::size_t i = 0; i < after.memories.size(); ++i) advance(before.memories[i], after.memories[i]);
+}
+
+std::size_t Laboratory::hold(MutantId mutant, Snapshot& model, Snapshot& departed, std::span<const Value> inputs,
+                             std::size_t cycles) {
+  std::array<Snapshot, 2> before;
+  for (std::size_t done = 1; done <= cycles; ++done) {
+    if (done < cycles) before = {model, departed};
+    step(model, inputs);
+    step(mutant, departed, inputs);
+    if (outputs_differ(model, departed)) return done;
+    if (done == cycles) break;
+    const auto idle = std::min({cycles - done - 1, idle_cycles(before[0], model), idle_cycles(before[1], departed)});
+    leap(before[0], model, idle);
+    leap(before[1], departed, idle);
+    done += idle;
+  }
+  return cycles;
+}
+
+void Laboratory::hold(std::optional<MutantId> mutant, Snapshot& snapshot, std::span<const Value> inputs,
+                      std::size_t cycles) {
+  for (Snapshot before; cycles > 0;) {
+    if (--cycles > 0) before = snapshot;
+    if (mutant)
+      step(*mutant, snapshot, inputs);
+    else
+      step(snapshot, inputs);
+    if (cycles == 0) return;
+    const auto idle = std::min(cycles - 1, idle_cycles(before, snapshot));
+    leap(before, snapshot, idle);
+    cycles -= idle;
+  }
 }
 
 bool Laboratory::outputs_differ(const Snapshot& model, const Snapshot& mutant) const {

@@ -3,6 +3,7 @@
 #include "model/interpreter.hpp"
 #include "transform/mutation.hpp"
 #include "transform/timer_caps.hpp"
+#include <set>
 
 namespace trapline {
 
@@ -23,6 +24,15 @@ public:
   Snapshot initial(MutantId mutant);
   void step(Snapshot& snapshot, std::span<const Value> inputs) const { interpreter_.step(snapshot, inputs); }
   void step(MutantId mutant, Snapshot& snapshot, std::span<const Value> inputs);
+
+  /// Holds the inputs for this many cycles, leaping over those in which only timers move. Ends early, returning the
+  /// cycles run, once an output differs. A limit that varies may be leapt past, so this is for planning only.
+  std::size_t hold(MutantId mutant, Snapshot& model, Snapshot& departed, std::span<const Value> inputs,
+                   std::size_t cycles);
+  /// The same for the model or a mutant alone.
+  void hold(std::optional<MutantId> mutant, Snapshot& snapshot, std::span<const Value> inputs, std::size_t cycles);
+  /// The cycles that were really run, as a measure of work.
+  std::size_t steps_taken() const { return steps_taken_; }
 
   /// Whether the mutant remembers something that the model's snapshots do not tell, so it must be run from reset.
   bool has_own_past(MutantId mutant) const { return mutants_[mutant].has_own_past; }
@@ -52,12 +62,19 @@ private:
   /// Doing it again undoes it.
   void swap_in(Mutant& mutant);
 
+  /// How many more cycles will be like the one between these two.
+  std::size_t idle_cycles(const Snapshot& before, const Snapshot& after) const;
+  void leap(const Snapshot& before, Snapshot& after, std::size_t cycles) const;
+
   Indexed<MachineId, TimerCaps> caps_;
   Model model_;
   Interpreter interpreter_;
   std::vector<ExprId> memories_;
   std::vector<VariableId> lasting_;
   Value longest_duration_;
+  std::set<Value> durations_;
+  std::vector<bool> is_counter_; ///< By memory.
+  std::size_t steps_taken_ = 0;
   Indexed<MutantId, Mutant> mutants_;
 };
 

@@ -30,6 +30,10 @@ struct Mutation {
   StateChange& change(const Model& model, MachineId machine, StateId state);
   /// The same for the transition of one move, from that source only.
   Transition& change(const Model& model, MachineId machine, MoveId move);
+  /// The state variable of the machine that it changes, or else the variable.
+  VariableId subject(const Model& model) const {
+    return states.empty() ? variable.value_or(VariableChange{}).variable : model.machines[states[0].machine].state;
+  }
   /// The expressions that it puts into the model.
   std::vector<ExprId> expressions() const;
 };

@@ -1,9 +1,21 @@
+#include "transform/mutation.hpp"
 #include "transform/slice.hpp"
+#include <numeric>
 
 #include <map>
+#include <set>
 
 namespace trapline {
 namespace {
+
+/// The variables whose values a mutation can change, derived outputs included.
+std::set<VariableId> influenced_by(const Model& model, const Mutation& mutation) {
+  std::vector<VariableId> changed;
+  for (const auto& change : mutation.states) changed.push_back(model.machines[change.machine].state);
+  if (mutation.variable) changed.push_back(mutation.variable->variable);
+  const auto influenced = Dependencies(model).influenced_by(changed);
+  return {influenced.begin(), influenced.end()};
+}
 
 class TwinBuilder {
 public:
@@ -48,8 +60,11 @@ public:
         {x.negation(x.make(Op::Prev, {x.both(running(), differ)})), {mutant_.files[0].source.get()}});
     const auto formula =
         x.both(also_.value_or(x.truth(true)), x.make(Op::Eventually, {x.both(differ, x.negation(twins_.idling()))}));
-    slice(twins_, std::array{formula});
-    return {std::move(twins_), formula};
+    std::vector<std::size_t> assumptions(twins_.assumptions.size());
+    std::iota(assumptions.begin(), assumptions.end(), 0);
+    Slice slice(twins_, Dependencies(twins_).cone(variables_read(x, formula), assumptions), Slice::Inputs::AllInOrder);
+    const auto differs = slice.translate(formula);
+    return {std::move(slice.model), differs};
   }
 
 private:

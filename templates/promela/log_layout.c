@@ -1,11 +1,28 @@
-enum {{ TL_STATE = {state_width}, TL_INPUTS = {input_count}, TL_LABEL = {label_width}, TL_FIRST_PROBE = {first_probe} }};
+enum {{ TL_WIDEST = {widest} }};
+static int tl_slice;
 
 static void tl_read_state(int *w) {{
-{state}}}
+  switch (tl_slice) {{
+{read_state}  }}
+}}
 
 static void tl_read_inputs(int *w) {{
-{inputs}}}
+  switch (tl_slice) {{
+{read_inputs}  }}
+}}
 
 static void tl_read_label(int *w) {{
-{label}}}
+  switch (tl_slice) {{
+{read_label}  }}
+}}
+
+static void tl_write_state(const int *w) {{
+  switch (tl_slice) {{
+{write_state}  }}
+}}
+
+static void tl_write_inputs(const int *w) {{
+  switch (tl_slice) {{
+{write_inputs}  }}
+}}
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "search/encoding.hpp"
+
+namespace trapline {
+
+/// What templates/promela/guide.c must know of a model: its timers and wide numbers with their limits, and the inputs
+/// that are worth trying.
+std::vector<Word> guide_tables(const Encoding& encoding);
+
+/// Whether the state holds a long timer or a wide number, of whose values a guided search would skip most.
+bool has_wide_state(const Encoding& encoding);
+
+} // namespace trapline
