@@ -7,13 +7,21 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 
 Command = Sequence[str | Path]
+
+
+@dataclass
+class Target:
+    name: str
+    measured: str
+    is_met: bool
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -62,14 +70,14 @@ def tree_kilobytes(root: int) -> int:
     return sum(peaks.get(pid, 0) for pid in tree)
 
 
-def peak_megabytes(command: Command) -> float:
+def peak_megabytes(command: Command, exit_codes: Collection[int] = (0,)) -> float:
     """Peak memory of the whole process tree, sampled. Sampling takes time, so do not time the same run."""
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, tree_kilobytes(process.pid))
             time.sleep(0.001)
-    if process.returncode != 0:
+    if process.returncode not in exit_codes:
         sys.exit(f"{' '.join(map(str, command))} exited with {process.returncode}")
     return peak * 1024 / 1e6
 
@@ -85,3 +93,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     print()
     for row in [header, ["-" * width for width in widths], *rows]:
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |", flush=True)
+
+
+def report_targets(targets: Sequence[Target]) -> int:
+    """Prints them, and returns the benchmark's exit code."""
+    print_table(["Target", "Measured", "Met"],
+                [[target.name, target.measured, "yes" if target.is_met else "NO"] for target in targets])
+    return 0 if all(target.is_met for target in targets) else 1

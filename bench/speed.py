@@ -17,8 +17,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import (ROOT, SHARED, Command, argument_parser, describe_machine, median_seconds, peak_megabytes,
-                    print_table, run)
+from common import (ROOT, SHARED, Command, Target, argument_parser, describe_machine, median_seconds, peak_megabytes,
+                    print_table, report_targets, run)
 
 BASIC_KINDS = "requirements,subsets,states,transitions"
 COVERS = {"basic": ["--cover", BASIC_KINDS], "default": list[str]()}
@@ -52,13 +52,6 @@ class Generation:
     seconds: float
     statuses: dict[str, str]
     cycles: int
-
-
-@dataclass
-class Target:
-    name: str
-    measured: str
-    is_met: bool
 
 
 class Benchmark:
@@ -168,9 +161,7 @@ def main() -> int:
             benchmark.compare_with_textbook()
         if arguments.only != "textbook":
             benchmark.measure_corpus()
-    print_table(["Target", "Measured", "Met"],
-                [[target.name, target.measured, "yes" if target.is_met else "NO"] for target in benchmark.targets])
-    return 0 if all(target.is_met for target in benchmark.targets) else 1
+    return report_targets(benchmark.targets)
 
 
 if __name__ == "__main__":
