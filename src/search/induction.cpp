@@ -36,29 +36,40 @@ public:
       });
       if (!is_sound && !are_probes) return;
     }
-    try_with(std::nullopt, 2);
-    try_with(Conjecture::Detail::OneLiteral, 2);
-    try_with(Conjecture::Detail::TwoLiterals, 8);
+    using enum Conjecture::Detail;
+    try_induction(2);
+    if (add_invariants(OneLiteral, claims_)) try_induction(0);
+    if (add_invariants(TwoLiterals, claims_)) try_induction(0);
+    // What is left may follow from itself over several cycles, with facts that nothing points to.
+    if (add_invariants(SingleCells, {})) try_induction(2);
+    add_invariants(OneLiteral, {});
+    try_induction(8);
   }
 
 private:
-  void try_with(std::optional<Conjecture::Detail> detail, std::size_t largest_k) {
+  void attempt(const std::function<void()>& work) {
     if (claims_.open.empty()) return;
     // A larger model needs more for the same kind of proof.
-    const auto effort = 3'000'000 + 5'000 * std::ssize(symbolic_.expressions());
-    session_.attempt([&] {
-      session_.allow(effort);
-      if (detail) invariants_ = find_invariants(symbolic_, {symbolic_, landmarks_, *detail}, wanderer_);
+    session_.allow(4'000'000 + 5'000 * std::ssize(symbolic_.expressions()));
+    session_.attempt(work);
+  }
+
+  bool add_invariants(Conjecture::Detail detail, const Claims& wanted_for) {
+    const auto known = invariants_.size();
+    attempt([&] {
+      for (auto& fact : find_invariants(symbolic_, {symbolic_, landmarks_, detail}, wanderer_, wanted_for))
+        if (std::ranges::find(invariants_, fact) == invariants_.end()) invariants_.push_back(std::move(fact));
     });
+    return invariants_.size() > known;
+  }
+
+  void try_induction(std::size_t largest_k) {
     claims_.on_proof = [&](std::size_t claim, std::size_t k) {
       on_proof_(claim, fmt::format(
                            "by {}induction in Z3{}", k < 2 ? "" : fmt::format("{}-", k),
                            invariants_.empty() ? "" : ", with " + count_of(invariants_.size(), "auxiliary invariant")));
     };
-    session_.attempt([&] {
-      session_.allow(effort);
-      prove_by_k_induction(symbolic_, invariants_, largest_k, claims_);
-    });
+    attempt([&] { prove_by_k_induction(symbolic_, invariants_, largest_k, claims_); });
   }
 
   const SymbolicModel& symbolic_;

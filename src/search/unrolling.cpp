@@ -15,8 +15,8 @@ constexpr Session::Effort patience = 15'000'000;
 /// Reads formulas on a trace with the interpreter and the direct evaluator.
 class Judge {
 public:
-  Judge(const Model& model, std::span<const ExprId> formulas, const Control& control)
-      : control_(control), formulas_(formulas), interpreter_(model, number_parts(model.expressions)) {}
+  Judge(const Model& model, std::span<const ExprId> formulas, const Session& session)
+      : session_(session), formulas_(formulas), interpreter_(model, number_parts(model.expressions)) {}
 
   /// For each formula, the number of cycles that show it, or 0. The trace counts as far as the model follows it.
   std::vector<std::size_t> lengths_needed(const Trace& trace) const {
@@ -24,12 +24,13 @@ public:
     auto snapshot = interpreter_.initial();
     std::size_t length = 0;
     for (; length < trace.cycles.size() && interpreter_.step(snapshot, trace.cycles[length]).succeeded(); ++length) {
-      control_.throw_if_stopped();
+      session_.throw_if_stopped();
       for (std::size_t part = 0; part < truths.size(); ++part) truths[part].push_back(snapshot.probes[part]);
     }
     const Valuations valuations = [&](ExprId part) -> const std::vector<bool>& { return truths[numbers_.at(part)]; };
     std::vector<std::size_t> lengths;
     for (const auto formula : formulas_) {
+      session_.throw_if_stopped();
       const auto last = shown_by(interpreter_.model().expressions, formula, true, valuations, length);
       lengths.push_back(last ? *last + 1 : 0);
     }
@@ -45,7 +46,7 @@ private:
     return parts;
   }
 
-  const Control& control_;
+  const Session& session_;
   std::span<const ExprId> formulas_;
   std::unordered_map<ExprId, std::size_t> numbers_;
   Interpreter interpreter_;
@@ -77,52 +78,68 @@ UnrolledRuns fewest_of(std::vector<JudgedRun> runs, std::size_t formulas) {
   return result;
 }
 
-void gather_runs(Session& session, const Control& control, const Model& model, std::span<const ExprId> formulas,
-                 std::vector<JudgedRun>& runs) {
+/// Tries the cheaper kind of leap first. `search` returns whether it has found all that it wants.
+void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs,
+                        const std::function<bool(Unroller&)>& search) {
+  for (const auto leaps : {Unroller::Leaps::Plain, Unroller::Leaps::Pulses}) {
+    bool is_done = false;
+    symbolic.session().allow(patience);
+    symbolic.session().attempt([&] {
+      Unroller unroller(symbolic, real_inputs, leaps);
+      is_done = search(unroller);
+    });
+    if (is_done || !Drift(symbolic).has_counter) return;
+  }
+}
+
+void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, std::vector<JudgedRun>& runs) {
   auto observed = model;
   std::vector<ExprId> conditions;
   for (const auto formula : formulas)
     conditions.push_back(add_observer(observed, formula).value_or(observed.expressions.truth(false)));
   const SymbolicModel symbolic(session, observed, conditions);
-  const Judge judge(model, formulas, control);
+  const Judge judge(model, formulas, session);
   if (symbolic.interpreter().initial_error()) return;
-  Unroller unroller(symbolic, model.inputs.size());
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < formulas.size(); ++i)
     if (observed.expressions.constant_value(conditions[i]) != 0) open.push_back(i);
 
-  session.allow(patience);
-  while (!open.empty() && unroller.deepen()) {
-    std::unordered_map<std::size_t, Term> wish_of;
-    for (const auto formula : open) {
-      std::vector<Term> sightings;
-      for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[formula]));
-      wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
-    }
-    while (!open.empty()) {
-      std::vector<Term> wishes;
-      for (const auto formula : open) wishes.push_back(wish_of.at(formula));
-      auto solution = unroller.solve(wishes);
-      if (!solution) break;
-      Trace trace{std::move(solution->cycles)};
-      for (auto& inputs : trace.cycles) inputs.resize(model.inputs.size());
-      auto lengths = judge.lengths_needed(trace);
-      if (std::erase_if(open, [&](std::size_t formula) { return lengths[formula] > 0; }) == 0) {
-        unroller.leap_less();
-        continue;
+  with_each_unroller(symbolic, model.inputs.size(), [&](Unroller& unroller) {
+    while (!open.empty() && unroller.deepen()) {
+      std::unordered_map<std::size_t, Term> wish_of;
+      for (const auto formula : open) {
+        std::vector<Term> sightings;
+        for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[formula]));
+        wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
       }
-      runs.push_back({std::move(trace), std::move(lengths)});
-      session.allow(patience);
+      while (!open.empty()) {
+        std::vector<Term> wishes;
+        for (const auto formula : open) wishes.push_back(wish_of.at(formula));
+        auto solution = unroller.solve(wishes);
+        if (!solution) break;
+        Trace trace{std::move(solution->cycles)};
+        for (auto& inputs : trace.cycles) inputs.resize(model.inputs.size());
+        auto lengths = judge.lengths_needed(trace);
+        if (std::erase_if(open, [&](std::size_t formula) { return lengths[formula] > 0; }) == 0) {
+          unroller.leap_less();
+          continue;
+        }
+        runs.push_back({std::move(trace), std::move(lengths)});
+        session.allow(patience);
+      }
     }
-  }
+    return open.empty();
+  });
 }
 
 /// Cuts the trace after its first failure, or else at a dead end at the end of a step.
-std::optional<Trace> cut_at_error(const Interpreter& interpreter, DeadEnds& dead_ends, Unroller::Solution solution,
+std::optional<Trace> cut_at_error(const SymbolicModel& symbolic, DeadEnds& dead_ends, Unroller::Solution solution,
                                   std::size_t suspect) {
+  const auto& interpreter = symbolic.interpreter();
   Trace trace{std::move(solution.cycles)};
   auto snapshot = interpreter.initial();
   for (std::size_t length = 0; length < suspect;) {
+    symbolic.session().throw_if_stopped();
     const auto result = interpreter.step(snapshot, trace.cycles[length++]);
     if (result.refusal) return std::nullopt;
     if (result.error) {
@@ -165,11 +182,13 @@ Term are_stored_alike(const SymbolicModel& symbolic, const Encoding& encoding, c
   return all_of(z3, conditions);
 }
 
-bool is_endless_stay(const Encoding& encoding, const Interpreter& interpreter, const Trace& lasso,
+bool is_endless_stay(const Encoding& encoding, const SymbolicModel& symbolic, const Trace& lasso,
                      std::size_t loop_start) {
+  const auto& interpreter = symbolic.interpreter();
   auto snapshot = interpreter.initial();
   std::vector<Word> start;
   for (std::size_t i = 0; i < lasso.cycles.size(); ++i) {
+    symbolic.session().throw_if_stopped();
     if (i == loop_start) start = encoding.state_of(snapshot);
     if (!interpreter.step(snapshot, lasso.cycles[i]).succeeded() || (i >= loop_start && !snapshot.probes[0]))
       return false;
@@ -184,7 +203,7 @@ UnrolledRuns find_runs_by_unrolling(const SearchContext& context, const Model& m
   std::vector<JudgedRun> runs;
   if (!formulas.empty()) {
     Session session(context.control, context.deadline);
-    session.attempt([&] { gather_runs(session, context.control, model, formulas, runs); });
+    session.attempt([&] { gather_runs(session, model, formulas, runs); });
   }
   return fewest_of(std::move(runs), formulas.size());
 }
@@ -201,24 +220,26 @@ std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const
     session.allow(patience);
     DeadEnds dead_ends(symbolic);
     if (dead_ends.is_one(symbolic.interpreter().initial())) found = Trace();
-    Unroller unroller(symbolic, model.inputs.size());
-    for (bool goes_on = unroller.deepen(); !found && goes_on;) {
-      std::vector<Term> errors;
-      for (const auto& step : unroller.steps())
-        errors.push_back(either(step.fails, both(step.is_reached, dead_ends.suspected_at(step.after))));
-      auto solution = unroller.solve({unroller.wish_for(any_of(session.z3(), errors))});
-      if (!solution) {
-        goes_on = unroller.deepen();
-        continue;
+    with_each_unroller(symbolic, model.inputs.size(), [&](Unroller& unroller) {
+      for (bool goes_on = unroller.deepen(); !found && goes_on;) {
+        std::vector<Term> errors;
+        for (const auto& step : unroller.steps())
+          errors.push_back(either(step.fails, both(step.is_reached, dead_ends.suspected_at(step.after))));
+        auto solution = unroller.solve({unroller.wish_for(any_of(session.z3(), errors))});
+        if (!solution) {
+          goes_on = unroller.deepen();
+          continue;
+        }
+        const auto first =
+            std::ranges::find_if(errors, [&](const Term& error) { return value_in(solution->values, error) != 0; });
+        if (first == errors.end()) throw SolverGaveUp("its solution is incomplete");
+        const auto suspect = solution->ends[static_cast<std::size_t>(first - errors.begin())];
+        const auto ways = dead_ends.ways_known();
+        found = cut_at_error(symbolic, dead_ends, std::move(*solution), suspect);
+        if (!found && dead_ends.ways_known() == ways) unroller.leap_less();
       }
-      const auto first =
-          std::ranges::find_if(errors, [&](const Term& error) { return value_in(solution->values, error) != 0; });
-      if (first == errors.end()) throw SolverGaveUp("its solution is incomplete");
-      const auto suspect = solution->ends[static_cast<std::size_t>(first - errors.begin())];
-      const auto ways = dead_ends.ways_known();
-      found = cut_at_error(symbolic.interpreter(), dead_ends, std::move(*solution), suspect);
-      if (!found && dead_ends.ways_known() == ways) unroller.leap_less();
-    }
+      return found.has_value();
+    });
   });
   return found;
 }
@@ -251,7 +272,7 @@ std::optional<Trace> find_endless_stay(const SearchContext& context, const Model
           std::ranges::find_if(loops, [&](const Term& loop) { return value_in(solution->values, loop) != 0; });
       const auto start = solution->ends[static_cast<std::size_t>(loops.end() - shortest) - 1];
       Trace lasso{std::move(solution->cycles), start};
-      if (is_endless_stay(encoding, symbolic.interpreter(), lasso, start))
+      if (is_endless_stay(encoding, symbolic, lasso, start))
         found = std::move(lasso);
       else
         unroller.leap_less();

@@ -1,5 +1,7 @@
 #include "solver/conjecture.hpp"
 
+#include "solver/drift.hpp"
+
 namespace trapline {
 namespace {
 
@@ -13,6 +15,7 @@ constexpr std::size_t most_numbers_with_any_distance = 10;
 constexpr std::size_t most_numbers_to_compare = 100;
 constexpr std::size_t most_bounds = 12'000;
 constexpr std::size_t most_landmarks_to_combine = 64;
+constexpr Value steepest_rate = 1 << 20;
 
 /// The values near each mark, since a cycle more or less depends on the order of the machines.
 std::vector<Value> steps_around(const std::set<Value>& marks, Value reach) {
@@ -21,6 +24,9 @@ std::vector<Value> steps_around(const std::set<Value>& marks, Value reach) {
     for (auto step = mark - reach; step <= mark + reach; ++step) steps.insert(step);
   return {steps.begin(), steps.end()};
 }
+
+/// Beyond every landmark, but small enough to multiply by a rate.
+Value tamed(Value value) { return std::min(value, Value{1} << 40); }
 
 std::set<Value> signed_marks(const std::set<Value>& marks, Value sign) {
   std::set<Value> result{0};
@@ -48,8 +54,8 @@ Term Fact::in(z3::context& z3, const TermRow& cells) const {
   if (measure) {
     Term total = z3.int_val(0);
     for (std::size_t i = 0; i < 2; ++i)
-      if (const auto& cell = cells[measure->cells[i]]; measure->signs[i] != 0)
-        total = sum(total, measure->signs[i] > 0 ? cell : Term(-cell));
+      if (const auto& cell = cells[measure->cells[i]]; measure->factors[i] != 0)
+        total = sum(total, measure->factors[i] == 1 ? cell : Term(z3.int_val(measure->factors[i]) * cell));
     ways.push_back(compare(Op::LessEqual, total, z3.int_val(most)));
   }
   return any_of(z3, ways);
@@ -57,7 +63,11 @@ Term Fact::in(z3::context& z3, const TermRow& cells) const {
 
 Conjecture::Conjecture(const SymbolicModel& symbolic, const Landmarks& landmarks, Detail detail) : symbolic_(symbolic) {
   choose_literals();
-  choose_measures(landmarks);
+  measure_cells(landmarks);
+  if (const auto singles = scales_.size(); detail != Detail::SingleCells) {
+    measure_pairs(landmarks, singles);
+    measure_ramps(landmarks, singles);
+  }
   choose_cases(detail);
 }
 
@@ -100,7 +110,7 @@ void Conjecture::choose_literals() {
   }
 }
 
-void Conjecture::choose_measures(const Landmarks& landmarks) {
+void Conjecture::measure_cells(const Landmarks& landmarks) {
   const auto& cells = symbolic_.cells();
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].is_condition || !(cells[i].counts_cycles() || storable_range.contains(cells[i].range))) continue;
@@ -108,25 +118,46 @@ void Conjecture::choose_measures(const Landmarks& landmarks) {
       scales_.push_back(
           {{{i, i}, {sign, 0}}, steps_around(signed_marks(landmarks.of_cell[i], sign), 1), cells[i].counts_cycles()});
   }
-  const auto singles = scales_.size();
+}
+
+void Conjecture::measure_pairs(const Landmarks& landmarks, std::size_t singles) {
+  const auto& cells = symbolic_.cells();
   const auto numbers = singles / 2;
   for (std::size_t a = 0; a < singles && numbers <= most_numbers_to_compare; ++a) {
     for (auto b = (a | 1U) + 1; b < singles; ++b) {
       const Measure measure{{scales_[a].measure.cells[0], scales_[b].measure.cells[0]},
-                            {scales_[a].measure.signs[0], scales_[b].measure.signs[0]}};
+                            {scales_[a].measure.factors[0], scales_[b].measure.factors[0]}};
       const auto [first, second] = measure.cells;
       const bool are_timers = cells[first].counts_cycles() && cells[second].counts_cycles();
       const bool has_timer = cells[first].counts_cycles() || cells[second].counts_cycles();
-      if (measure.signs[0] == measure.signs[1] && (has_timer || numbers > most_numbers_to_add)) continue;
+      if (measure.factors[0] == measure.factors[1] && (has_timer || numbers > most_numbers_to_add)) continue;
       if (has_timer && !are_timers && numbers > most_numbers_to_add) continue;
       if (numbers > most_numbers_with_any_distance) {
         scales_.push_back({measure, {0, 1}, false, {a, b}});
         continue;
       }
-      const auto marks = sums_of(signed_marks(landmarks.of_cell[first], measure.signs[0]),
-                                 signed_marks(landmarks.of_cell[second], measure.signs[1]));
+      const auto marks = sums_of(signed_marks(landmarks.of_cell[first], measure.factors[0]),
+                                 signed_marks(landmarks.of_cell[second], measure.factors[1]));
       scales_.push_back({measure, steps_around(marks, are_timers ? 2 : 1), are_timers, {a, b}});
     }
+  }
+}
+
+/// How far a number can have come since a timer started, at its steepest rate.
+void Conjecture::measure_ramps(const Landmarks& landmarks, std::size_t singles) {
+  if (singles / 2 > most_numbers_with_any_distance) return;
+  const Drift drift(symbolic_);
+  for (std::size_t a = 0; a < singles; ++a) {
+    const auto number = scales_[a].measure.cells[0];
+    const auto sign = scales_[a].measure.factors[0];
+    const auto rate = *signed_marks(drift.of_cell[number], sign).rbegin();
+    if (rate == 0 || rate > steepest_rate) continue;
+    std::set<Value> marks;
+    for (const auto mark : signed_marks(landmarks.of_cell[number], sign))
+      marks.insert({mark - rate, mark, mark + rate});
+    for (std::size_t b = 1; b < singles; b += 2)
+      if (const auto timer = scales_[b].measure.cells[0]; symbolic_.cells()[timer].counts_cycles())
+        scales_.push_back({{{number, timer}, {sign, -rate}}, steps_around(marks, 1), false, {a, b}});
   }
 }
 
@@ -137,7 +168,7 @@ void Conjecture::add_case(std::vector<std::size_t> literals, bool bounds_everyth
     const auto concerns = [&](std::size_t literal) {
       return is_flag(literal) || owns_timer(literal, measure.cells[0]) || owns_timer(literal, measure.cells[1]);
     };
-    const bool is_plain = added.literals.size() == 1 && measure.signs[1] == 0 &&
+    const bool is_plain = added.literals.size() == 1 && measure.factors[1] == 0 &&
                           !symbolic_.cells()[measure.cells[0]].counts_cycles() &&
                           symbolic_.cells()[measure.cells[0]].range.size() > most_values_as_literals;
     if (bounds_everything || is_plain || std::ranges::all_of(added.literals, concerns)) added.bounds.push_back({i});
@@ -149,7 +180,7 @@ void Conjecture::choose_cases(Detail detail) {
   add_case({}, true);
   for (std::size_t i = 0; i < literals_.size(); ++i)
     add_case({i}, detail == Detail::TwoLiterals && literals_.size() * scales_.size() <= most_bounds);
-  if (detail == Detail::OneLiteral) return;
+  if (detail != Detail::TwoLiterals) return;
   const auto has_timer = [&](std::size_t literal) {
     return std::ranges::any_of(scales_,
                                [&](const Scale& scale) { return owns_timer(literal, scale.measure.cells[0]); });
@@ -167,9 +198,11 @@ bool Conjecture::raise(Bound& bound, Value value, bool is_from_solver) const {
   if (value <= bound.most) return false;
   const auto& scale = scales_[bound.measure];
   constexpr int patient_raises = 2;
-  const bool may_rest = scale.takes_any_value && (!is_from_solver || ++bound.raises <= patient_raises);
+  constexpr int most_raises_of_a_sum = 12;
+  if (is_from_solver) ++bound.raises;
+  const bool may_rest = scale.takes_any_value && (!is_from_solver || bound.raises <= patient_raises);
   const auto step = std::ranges::lower_bound(scale.steps, value);
-  if (step == scale.steps.end())
+  if (step == scale.steps.end() || (scale.measure.factors[1] != 0 && bound.raises > most_raises_of_a_sum))
     bound.most = unbounded;
   else
     bound.most = may_rest ? value : *step;
@@ -191,8 +224,9 @@ bool Conjecture::admit(const std::vector<Value>& cells, bool is_from_solver) {
     }
     for (auto& bound : known.bounds) {
       if (bound.most == unbounded) continue;
-      const auto& [which, signs] = scales_[bound.measure].measure;
-      is_new = raise(bound, signs[0] * cells[which[0]] + signs[1] * cells[which[1]], is_from_solver) || is_new;
+      const auto& [which, factors] = scales_[bound.measure].measure;
+      const auto total = factors[0] * tamed(cells[which[0]]) + factors[1] * tamed(cells[which[1]]);
+      is_new = raise(bound, total, is_from_solver) || is_new;
     }
   }
   return is_new;
@@ -203,10 +237,10 @@ Value Conjecture::inherited_bound(const Case& known, std::size_t measure) const 
   if (known.literals.size() == 2)
     return std::min(bound_in(case_of(known.literals[0]), measure), bound_in(case_of(known.literals[1]), measure));
   if (known.literals.size() == 1) return bound_in(cases_[0], measure);
-  const auto& [cells, signs] = scales_[measure].measure;
-  if (signs[1] != 0) return unbounded;
+  const auto& [cells, factors] = scales_[measure].measure;
+  if (factors[1] != 0) return unbounded;
   const auto range = symbolic_.cells()[cells[0]].range;
-  return signs[0] > 0 ? range.high : -range.low;
+  return factors[0] > 0 ? range.high : -range.low;
 }
 
 Value Conjecture::bound_in(const Case& known, std::size_t measure) const {
@@ -228,10 +262,12 @@ void Conjecture::add_facts(const Case& known, std::vector<Fact>& facts) const {
   for (const auto& bound : known.bounds) {
     if (bound.most == unbounded || bound.most >= inherited_bound(known, bound.measure)) continue;
     const auto& scale = scales_[bound.measure];
-    if (scale.measure.signs[1] != 0) {
+    if (scale.measure.factors[1] != 0) {
       const auto first = bound_in(known, scale.parts[0]);
       const auto second = bound_in(known, scale.parts[1]);
-      if (first != unbounded && second != unbounded && first + second <= bound.most) continue;
+      if (first != unbounded && second != unbounded &&
+          first + std::abs(scale.measure.factors[1]) * second <= bound.most)
+        continue;
     }
     facts.push_back({when, scale.measure, bound.most});
   }

@@ -11,10 +11,10 @@ struct Literal {
   auto operator<=>(const Literal&) const = default;
 };
 
-/// One cell, or the sum of two, each with a sign. A second sign of 0 leaves the second cell out.
+/// One cell, or the sum of two, each times a factor. A second factor of 0 leaves the second cell out.
 struct Measure {
   std::array<std::size_t, 2> cells{};
-  std::array<Value, 2> signs{};
+  std::array<Value, 2> factors{};
   auto operator<=>(const Measure&) const = default;
 };
 
@@ -31,8 +31,8 @@ struct Fact {
 /// The strongest facts of a few fixed forms that are true of all the states seen so far.
 class Conjecture {
 public:
-  /// How many literals a bound may depend on. One more may exclude each other.
-  enum class Detail { OneLiteral, TwoLiterals };
+  /// How many literals a bound may depend on. One more may exclude each other. The first bounds no sums.
+  enum class Detail { SingleCells, OneLiteral, TwoLiterals };
 
   Conjecture(const SymbolicModel& symbolic, const Landmarks& landmarks, Detail detail);
 
@@ -61,11 +61,13 @@ private:
     Measure measure;
     std::vector<Value> steps;           ///< Where its bounds may come to rest.
     bool takes_any_value = false;       ///< They may also rest on whatever value was seen.
-    std::array<std::size_t, 2> parts{}; ///< The measures that it is the sum of.
+    std::array<std::size_t, 2> parts{}; ///< The measures that it is made from.
   };
 
   void choose_literals();
-  void choose_measures(const Landmarks& landmarks);
+  void measure_cells(const Landmarks& landmarks);
+  void measure_pairs(const Landmarks& landmarks, std::size_t singles);
+  void measure_ramps(const Landmarks& landmarks, std::size_t singles);
   void choose_cases(Detail detail);
   void add_case(std::vector<std::size_t> literals, bool bounds_everything);
   bool are_rivals(std::size_t a, std::size_t b) const;

@@ -6,16 +6,10 @@ DeadEnds::DeadEnds(const SymbolicModel& symbolic)
     : symbolic_(symbolic), session_(symbolic.session()), solver_(session_.new_solver()),
       inputs_(symbolic.unknown_inputs(solver_)), ways_(1) {
   const auto& model = symbolic.model();
-  const auto& x = model.expressions;
-  std::unordered_map<VariableId, std::size_t> previous;
-  for (std::size_t i = 0; i < symbolic.cells().size(); ++i) {
-    const auto& cell = symbolic.cells()[i];
-    if (cell.holds != Cell::Holds::Prev) continue;
-    if (const auto node = x[x.unwrapped(x[cell.owner].operand[0])]; node.op == Op::Read)
-      previous.emplace(static_cast<VariableId>(node.value), i);
+  for (const auto input : model.inputs) {
+    const auto memory = symbolic.memory_of(input);
+    ways_[0].push_back({memory, memory ? 0 : model.variables[input].initial});
   }
-  for (const auto input : model.inputs)
-    ways_[0].push_back(previous.contains(input) ? Pick{previous.at(input)} : Pick{{}, model.variables[input].initial});
 
   auto situations = session_.new_solver();
   const auto cells = symbolic.unknown_cells(situations);

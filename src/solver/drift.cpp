@@ -4,6 +4,7 @@ namespace trapline {
 namespace {
 
 constexpr std::size_t most_rates = 8;
+constexpr Value few_values = 5;
 
 bool add_rate(Drift::Rates& rates, Value rate) {
   return rate != 0 && storable_range.contains(rate) && rates.size() < most_rates && rates.insert(rate).second;
@@ -59,6 +60,9 @@ Drift::Drift(const SymbolicModel& symbolic) : of_variable(symbolic.model().varia
     for_each_action(machine, add_flows);
     for (const auto& state : machine.states) std::ranges::for_each(state.notes, add_flows);
   }
+  has_counter = std::ranges::any_of(symbolic.cells(), [&](const Cell& cell) {
+    return cell.holds == Cell::Holds::Variable && !of_variable[cell.variable].empty() && cell.range.size() > few_values;
+  });
   for (const auto input : model.inputs)
     if (model.variables[input].role == Role::FixedInput) of_variable[input].clear();
   for (bool grows = true; std::exchange(grows, false);)

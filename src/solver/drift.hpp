@@ -13,6 +13,7 @@ struct Drift {
 
   explicit Drift(const SymbolicModel& symbolic);
 
+  bool has_counter = false;               ///< Some wide variable is assigned its own value plus or minus something.
   std::unordered_set<ExprId> expressions; ///< All that read such a number.
   Indexed<VariableId, Rates> of_variable; ///< The rates worth trying, besides 0. Timers have none here.
   std::vector<Rates> of_cell;

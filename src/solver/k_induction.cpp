@@ -22,7 +22,8 @@ public:
   }
 
   bool always_ends_with(std::span<const Fact> facts) {
-    return !is_possible(both(last_succeeds_, negation(at_the_end(facts))));
+    const auto holds = at_the_end(facts);
+    return !is_possible(both(last_succeeds_, negation(both(holds, symbolic_.are_in_range(end_)))));
   }
 
   /// Keeps a set of claims of which the last cycle can breach none: at all, or if no earlier cycle breaches one.
@@ -73,7 +74,7 @@ void prove_by_k_induction(const SymbolicModel& symbolic, std::span<const Fact> i
   Path step(symbolic, claims, false);
   step.extend(invariants);
   if (!base.always_ends_with(invariants) || !step.always_ends_with(invariants))
-    throw CrossCheckError("an invariant that Z3 found does not pass a second check");
+    throw CrossCheckError("an invariant or a range does not pass a second check in Z3");
   for (std::size_t k = 0;; ++k) {
     auto proved = claims.open;
     step.keep_unbreached(proved, true);

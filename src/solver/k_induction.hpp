@@ -14,8 +14,8 @@ struct Claims {
 };
 
 /// Proves the claims that are not breached in the first k cycles, nor ever after k cycles without a breach. It first
-/// checks that the invariants hold at reset and that every cycle keeps them, and throws CrossCheckError if not. So a
-/// proof rests on this function and the symbolic cycle, and on nothing that guesses. Throws SolverGaveUp.
+/// checks that ranges and invariants hold at reset and that every cycle keeps them, and throws CrossCheckError if not.
+/// So a proof rests on this function and the symbolic cycle, and on nothing that guesses. Throws SolverGaveUp.
 void prove_by_k_induction(const SymbolicModel& symbolic, std::span<const Fact> invariants, std::size_t largest_k,
                           Claims& claims);
 

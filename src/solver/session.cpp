@@ -105,4 +105,11 @@ Value value_in(const z3::model& solution, const z3::expr& term) {
   return *value;
 }
 
+std::vector<Value> values_in(const z3::model& solution, const std::vector<Term>& terms) {
+  std::vector<Value> values;
+  values.reserve(terms.size());
+  for (const auto& term : terms) values.push_back(value_in(solution, term));
+  return values;
+}
+
 } // namespace trapline

@@ -53,5 +53,6 @@ private:
 
 /// The value of a term in a solution; 0 or 1 for a condition.
 Value value_in(const z3::model& solution, const z3::expr& term);
+std::vector<Value> values_in(const z3::model& solution, const std::vector<Term>& terms);
 
 } // namespace trapline

@@ -237,7 +237,8 @@ private:
       if (transition.keeps_time) continue;
       resets.push_back(is_taken);
       // A state that is entered again in every cycle of a stretch must start it as it goes on.
-      if (last_cycle_ != nullptr && source == *transition.target && symbolic_.reads(machine.elapsed))
+      if (last_cycle_ != nullptr && !last_cycle_->is_one_of_two && source == *transition.target &&
+          symbolic_.reads(machine.elapsed))
         last_cycle_->needs.push_back(
             either(negation(is_taken), compare_counts(Op::LessEqual, value_of(machine.elapsed).first, z3_.int_val(1))));
     }

@@ -41,6 +41,16 @@ SymbolicModel::SymbolicModel(Session& session, const Model& model, std::vector<E
     });
 }
 
+std::optional<std::size_t> SymbolicModel::memory_of(VariableId variable) const {
+  const auto& x = model().expressions;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    if (cells_[i].holds != Cell::Holds::Prev) continue;
+    const auto node = x[x.unwrapped(x[cells_[i].owner].operand[0])];
+    if (node.op == Op::Read && static_cast<VariableId>(node.value) == variable) return i;
+  }
+  return std::nullopt;
+}
+
 std::vector<Value> SymbolicModel::values_in(const Snapshot& snapshot) const {
   std::vector<Value> values;
   values.reserve(cells_.size());
@@ -77,18 +87,26 @@ TermRow SymbolicModel::constant_cells(const Snapshot& snapshot) const {
   return row;
 }
 
+Term SymbolicModel::are_in_range(const TermRow& cells) const {
+  std::vector<Term> conditions;
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    conditions.push_back(cells_[i].counts_cycles() ? compare(Op::GreaterEqual, cells[i], session_.z3().int_val(0))
+                                                   : is_within(cells[i], cells_[i].range));
+  return all_of(session_.z3(), conditions);
+}
+
 TermRow SymbolicModel::unknown_cells(z3::solver& solver) const {
   TermRow row;
   std::map<VariableId, Term> is_in_a_state;
   for (const auto& cell : cells_) {
     const auto& term = row.emplace_back(session_.unknown(cell.is_condition));
-    if (!cell.is_condition) solver.add(cell.counts_cycles() ? Term(term >= 0) : is_within(term, cell.range));
     if (cell.holds != Cell::Holds::State) continue;
     auto& is_in_an_earlier_one = is_in_a_state.try_emplace(cell.variable, session_.z3().bool_val(false)).first->second;
     solver.add(negation(both(is_in_an_earlier_one, term)));
     is_in_an_earlier_one = session_.name(solver, either(is_in_an_earlier_one, term));
   }
   for (const auto& [machine, is_in_one] : is_in_a_state) solver.add(is_in_one);
+  solver.add(are_in_range(row));
   return row;
 }
 

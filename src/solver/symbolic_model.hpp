@@ -36,6 +36,7 @@ struct LastCycle {
   const std::unordered_set<ExprId>& drifting; ///< The expressions that read such a number.
   TermRow before;
   TermRow inputs;
+  bool is_one_of_two = false; ///< The stretch repeats a pair of cycles, and the caller checks the timers.
   // Results:
   TermRow after;
   std::vector<Term> needs; ///< What must hold for the branches to be the same throughout.
@@ -54,10 +55,13 @@ public:
   /// Everything that the model and the probes evaluate, operands first.
   const std::vector<ExprId>& expressions() const { return expressions_; }
   bool reads(VariableId variable) const { return is_read_[variable]; }
+  /// The cell that holds `prev` of just this variable.
+  std::optional<std::size_t> memory_of(VariableId variable) const;
 
   std::vector<Value> values_in(const Snapshot& snapshot) const;
   Snapshot snapshot_of(std::span<const Value> values) const;
   TermRow constant_cells(const Snapshot& snapshot) const;
+  Term are_in_range(const TermRow& cells) const;
   /// These two tell the solver the ranges, and that each machine is in one state.
   TermRow unknown_cells(z3::solver& solver) const;
   TermRow unknown_inputs(z3::solver& solver) const;

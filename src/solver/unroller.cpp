@@ -13,8 +13,8 @@ constexpr Session::Effort effort_to_improve = 150'000;
 
 } // namespace
 
-Unroller::Unroller(const SymbolicModel& symbolic, std::size_t real_inputs)
-    : symbolic_(symbolic), session_(symbolic.session()), z3_(session_.z3()), real_inputs_(real_inputs),
+Unroller::Unroller(const SymbolicModel& symbolic, std::size_t real_inputs, Leaps leaps)
+    : symbolic_(symbolic), session_(symbolic.session()), z3_(session_.z3()), real_inputs_(real_inputs), leaps_(leaps),
       drift_(symbolic), solver_(session_.new_solver()),
       initial_(symbolic.constant_cells(symbolic.interpreter().initial())), may_ramp_(session_.unknown(true)),
       may_leap_(drift_.expressions.empty() ? Term(z3_.bool_val(false)) : session_.unknown(true)) {}
@@ -45,13 +45,51 @@ Term Unroller::carried(const Cell& cell, const Term& value) {
   return value.is_ite() ? choice(session_.name(solver_, value.arg(0)), value.arg(1), value.arg(2)) : value;
 }
 
+Unroller::Pulses Unroller::add_pulses(TermRow& cells, const TermRow& inputs) {
+  const auto& model = symbolic_.model();
+  Pulses pulses{session_.unknown(false)};
+  TermRow after_one;
+  TermRow after_all;
+  LastCycle last{.drifting = drift_.expressions, .is_one_of_two = true};
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    auto rates = drift_.of_cell[i];
+    for (const auto rate : drift_.of_cell[i]) rates.insert(2 * rate);
+    if (symbolic_.cells()[i].counts_cycles()) rates.insert(2);
+    const auto [slope, distance] = ramp(rates, pulses.count);
+    const auto moved = [&](const Term& by) { return rates.empty() ? cells[i] : session_.name(solver_, cells[i] + by); };
+    after_one.push_back(moved(slope));
+    after_all.push_back(moved(distance));
+    last.before.push_back(moved(distance - slope));
+  }
+  for (auto& row : pulses.inputs) {
+    row = symbolic_.unknown_inputs(solver_);
+    for (std::size_t i = 0; i < row.size(); ++i)
+      if (model.variables[model.inputs[i]].role == Role::FixedInput) row[i] = inputs[i];
+    last.inputs = row;
+    const auto cycle = symbolic_.step(cells, row, &last);
+    last.needs.push_back(cycle.succeeds);
+    last.before = std::exchange(last.after, {});
+    cells = cycle.after;
+  }
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    last.needs.push_back(compare(Op::Equal, cells[i], after_one[i]));
+    last.needs.push_back(compare(Op::Equal, last.before[i], after_all[i]));
+  }
+  last.needs.push_back(may_ramp_);
+  solver_.add(pulses.count >= 0 && either(pulses.count <= 0, all_of(z3_, last.needs)));
+  cells = std::move(after_all);
+  return pulses;
+}
+
 void Unroller::add_step() {
   const auto& model = symbolic_.model();
   const auto& cells = symbolic_.cells();
-  const auto before = cells_before(steps_.size());
+  auto before = cells_before(steps_.size());
   const auto inputs = symbolic_.unknown_inputs(solver_);
+  const auto pulses = leaps_ == Leaps::Pulses ? std::optional(add_pulses(before, inputs)) : std::nullopt;
   // With the times as the unknowns, every sum of repeats cancels to a difference of two, which Z3 handles far better.
-  const auto first_cycle = sum(steps_.empty() ? Term(z3_.int_val(0)) : steps_.back().cycles_so_far, z3_.int_val(1));
+  auto first_cycle = sum(steps_.empty() ? Term(z3_.int_val(0)) : steps_.back().cycles_so_far, z3_.int_val(1));
+  if (pulses) first_cycle = sum(first_cycle, 2 * pulses->count);
   const auto cycles_so_far = may_leap_.is_false() ? first_cycle : session_.unknown(false);
   const Term repeats = (cycles_so_far - first_cycle).simplify();
   const auto leaps = session_.name(solver_, compare(Op::Greater, repeats, z3_.int_val(0)));
@@ -94,6 +132,8 @@ void Unroller::add_step() {
     if (!symbolic_.reads(model.inputs[i])) continue;
     const auto earlier = steps_.empty() ? constant_term(z3_, input.type, input.initial) : steps_.back().inputs[i];
     const auto is_kept = compare(Op::Equal, inputs[i], earlier);
+    if (pulses)
+      for (const auto& row : pulses->inputs) keeps_inputs.push_back(wish_for(compare(Op::Equal, row[i], earlier)));
     if (input.role == Role::FixedInput && !steps_.empty())
       solver_.add(is_kept);
     else
@@ -102,7 +142,7 @@ void Unroller::add_step() {
   const auto was_reached = steps_.empty() ? Term(z3_.bool_val(true)) : steps_.back().is_reached;
   steps_.push_back({std::move(after), session_.name(solver_, both(was_reached, cycle.succeeds)),
                     both(was_reached, cycle.fails), cycle.probes, std::move(last.steady_probes), leaps, cycles_so_far,
-                    repeats, inputs, std::move(input_slopes), std::move(keeps_inputs)});
+                    repeats, inputs, std::move(input_slopes), std::move(keeps_inputs), pulses});
 }
 
 /// Asks for everything, and drops the last wish of each conflict. Conflicts are far cheaper to find than solutions.
@@ -166,10 +206,13 @@ std::optional<Unroller::Solution> Unroller::solve(const std::vector<Term>& wishe
 Unroller::Solution Unroller::read(const z3::model& values) const {
   Solution solution{.values = values};
   for (const auto& step : steps_) {
-    std::vector<Value> inputs;
-    std::vector<Value> slopes;
-    for (const auto& input : step.inputs) inputs.push_back(value_in(values, input));
-    for (const auto& slope : step.slopes) slopes.push_back(value_in(values, slope));
+    if (step.pulses) {
+      const std::array pair{values_in(values, step.pulses->inputs[0]), values_in(values, step.pulses->inputs[1])};
+      for (auto left = value_in(values, step.pulses->count); left > 0; --left)
+        solution.cycles.insert(solution.cycles.end(), pair.begin(), pair.end());
+    }
+    auto inputs = values_in(values, step.inputs);
+    const auto slopes = values_in(values, step.slopes);
     for (auto cycles = 1 + value_in(values, step.repeats); cycles > 0; --cycles) {
       solution.cycles.push_back(inputs);
       std::ranges::transform(inputs, slopes, inputs.begin(), std::plus{});

@@ -8,6 +8,14 @@ namespace trapline {
 /// stretch of like cycles in which only timers, counters and ramps change. What it finds must be replayed.
 class Unroller {
 public:
+  /// With `Pulses`, each step may start by repeating a pair of cycles, which is how edges are counted.
+  enum class Leaps { Plain, Pulses };
+
+  struct Pulses {
+    Term count;
+    std::array<TermRow, 2> inputs;
+  };
+
   struct Step {
     TermRow after;
     Term is_reached;                 ///< Every step up to this one succeeds.
@@ -20,6 +28,7 @@ public:
     TermRow inputs;
     TermRow slopes;
     std::vector<Term> keeps_inputs;
+    std::optional<Pulses> pulses; ///< They come before its first cycle.
   };
 
   struct Solution {
@@ -29,7 +38,7 @@ public:
   };
 
   /// Only the first `real_inputs` inputs are worth keeping steady.
-  Unroller(const SymbolicModel& symbolic, std::size_t real_inputs);
+  Unroller(const SymbolicModel& symbolic, std::size_t real_inputs, Leaps leaps = Leaps::Plain);
 
   const std::vector<Step>& steps() const { return steps_; }
   const TermRow& cells_before(std::size_t step) const { return step == 0 ? initial_ : steps_[step - 1].after; }
@@ -43,6 +52,8 @@ public:
 
 private:
   void add_step();
+  /// Moves `cells` on past the pulses. `inputs` are those of the cycle that follows.
+  Pulses add_pulses(TermRow& cells, const TermRow& inputs);
   /// How far a number may move in one cycle, and how far that takes it in all the repeats.
   std::pair<Term, Term> ramp(const Drift::Rates& rates, const Term& repeats);
   Term carried(const Cell& cell, const Term& value);
@@ -54,6 +65,7 @@ private:
   Session& session_;
   z3::context& z3_;
   std::size_t real_inputs_;
+  Leaps leaps_;
   Drift drift_;
   z3::solver solver_;
   TermRow initial_;

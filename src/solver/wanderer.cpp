@@ -1,6 +1,20 @@
 #include "solver/wanderer.hpp"
 
+#include <ranges>
+
 namespace trapline {
+
+Wanderer::Wanderer(const SymbolicModel& symbolic, const Landmarks& landmarks)
+    : symbolic_(symbolic), landmarks_(landmarks) {
+  for (const auto input : symbolic.model().inputs) memories_.push_back(symbolic.memory_of(input));
+}
+
+Wanderer::Position Wanderer::Position::moved(const Position& pace, Value cycles) const {
+  auto result = *this;
+  for (std::size_t i = 0; i < cells.size(); ++i) result.cells[i] += cycles * pace.cells[i];
+  for (std::size_t i = 0; i < inputs.size(); ++i) result.inputs[i] += cycles * pace.inputs[i];
+  return result;
+}
 
 Value Wanderer::new_value(VariableId input, Value old, const std::vector<Value>& cells) {
   const auto& variable = symbolic_.model().variables[input];
@@ -29,50 +43,73 @@ std::vector<Value> Wanderer::vary(std::vector<Value> inputs, const Snapshot& sna
   return inputs;
 }
 
-/// Moves the running timers on to just before the next landmark, or some of the way, or well past the last.
-bool Wanderer::skip_ahead(const std::vector<Value>& before, std::vector<Value>& cells) {
-  std::vector<std::size_t> running;
-  std::optional<Value> distance;
+/// The cycles until some number is about to pass a landmark. With none ahead, timers may go well past the last.
+Value Wanderer::room_for(const Position& from, const Position& pace) const {
+  std::optional<Value> room;
   Value longest = 0;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] == before[i]) continue;
-    if (!symbolic_.cells()[i].counts_cycles() || cells[i] != before[i] + 1) return false;
-    running.push_back(i);
-    const auto& marks = landmarks_.of_cell[i];
-    if (const auto next = marks.lower_bound(cells[i] - 1); next != marks.end())
-      distance = std::min(distance.value_or(INT64_MAX), *next - cells[i] - 2);
-    longest = std::max(longest, cells[i]);
+  for (std::size_t i = 0; i < from.cells.size(); ++i) {
+    const auto value = from.cells[i];
+    const auto rate = pace.cells[i];
+    if (rate == 0) continue;
+    const auto& cell = symbolic_.cells()[i];
+    if (cell.counts_cycles() ? rate != 1 : cell.is_condition || !storable_range.contains(cell.range)) return 0;
+    if (cell.counts_cycles()) longest = std::max(longest, value);
+    for (const auto mark : landmarks_.of_cell[i])
+      if (rate > 0 ? mark >= value : mark <= value)
+        room = std::min(room.value_or(INT64_MAX), (mark - value) / rate - 1);
   }
-  auto skipped = distance.value_or(std::min<Value>(longest, INT32_MAX));
-  if (skipped <= 0) return false;
-  if (below(4) == 0) skipped = 1 + below(skipped);
-  for (const auto i : running) cells[i] += skipped;
+  return room.value_or(std::min<Value>(longest, INT32_MAX));
+}
+
+/// Goes on as the last cycle did, as far as the interpreter agrees at the far end, or some of the way.
+bool Wanderer::skip_ahead(const std::vector<Value>& before, Position& position) {
+  Position pace;
+  std::ranges::transform(position.cells, before, std::back_inserter(pace.cells), std::minus{});
+  for (const auto memory : memories_) pace.inputs.push_back(memory ? pace.cells[*memory] : 0);
+  const auto goes_on_for = [&](Value cycles) {
+    const auto end = position.moved(pace, cycles);
+    auto snapshot = symbolic_.snapshot_of(position.moved(pace, cycles - 1).cells);
+    return symbolic_.interpreter().step(snapshot, end.inputs).succeeded() && symbolic_.values_in(snapshot) == end.cells;
+  };
+  auto cycles = room_for(position, pace);
+  if (cycles <= 0 || !goes_on_for(1)) return false;
+  if (below(8) == 0) cycles = 1 + below(cycles);
+  if (!goes_on_for(cycles))
+    cycles = *std::ranges::partition_point(std::views::iota(Value{2}, cycles + 1), goes_on_for) - 1;
+  position = position.moved(pace, cycles);
   return true;
 }
 
 bool Wanderer::walk(Snapshot snapshot, std::vector<Value> inputs, std::size_t steps, const Visitor& visit) {
-  symbolic_.session().throw_if_stopped();
   constexpr int most_tries = 8;
   const auto calm = Value{2} << below(5);
-  auto cells = symbolic_.values_in(snapshot);
+  Position position{symbolic_.values_in(snapshot), std::move(inputs)};
   for (Value pause = 0; steps > 0; --steps, --pause) {
-    auto tried = pause > 0 ? inputs : vary(inputs, snapshot, cells, calm);
+    symbolic_.session().throw_if_stopped();
+    auto tried = pause > 0 ? position.inputs : vary(position.inputs, snapshot, position.cells, calm);
     for (int tries = 1;; ++tries) {
       const auto result = symbolic_.interpreter().step(snapshot, tried);
       if (result.succeeded()) break;
       if (result.error || tries == most_tries) return !result.error;
-      tried = tries == most_tries / 2 ? inputs : vary(inputs, snapshot, cells, calm);
+      tried = tries == most_tries / 2 ? position.inputs : vary(position.inputs, snapshot, position.cells, calm);
     }
-    inputs = std::move(tried);
-    const auto before = std::exchange(cells, symbolic_.values_in(snapshot));
-    visit(snapshot, cells);
-    if (below(2) == 0 && skip_ahead(before, cells)) {
-      snapshot = symbolic_.snapshot_of(cells);
+    const auto before = std::exchange(position, {symbolic_.values_in(snapshot), std::move(tried)}).cells;
+    visit(snapshot, position.cells);
+    if (below(2) == 0 && skip_ahead(before, position)) {
+      snapshot = symbolic_.snapshot_of(position.cells);
       pause = below(7);
     }
     snapshot.started = true;
   }
   return true;
+}
+
+void Wanderer::rush(const std::vector<Value>& before, std::vector<Value> cells, std::vector<Value> inputs,
+                    const Visitor& visit) {
+  Position position{std::move(cells), std::move(inputs)};
+  if (skip_ahead(before, position)) visit(symbolic_.snapshot_of(position.cells), position.cells);
+  constexpr std::size_t steps = 24;
+  walk(symbolic_.snapshot_of(position.cells), position.inputs, steps, visit);
 }
 
 bool Wanderer::walk_from_reset(const Visitor& visit) {
