@@ -21,6 +21,10 @@ foreach(tag random_1 random_2 random_3 random_4 mutants complete search inputs s
   add_test(NAME ${tag} COMMAND trapline_tests "[${tag}]")
 endforeach()
 
+# NuSMV is a second opinion on the verdicts, and is optional.
+add_test(NAME smv COMMAND trapline_tests "[smv]")
+set_tests_properties(smv PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: NuSMV is not on PATH")
+
 add_test(NAME layers COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR}/src)
 
 # Spot is an independent check on the LTL translation. It is only ever run as a program, and is optional.

@@ -25,7 +25,10 @@ std::string Module::new_name(std::string_view prefix, std::string_view wish) {
 
 const std::string& Module::literal(const std::string& value) {
   const auto [entry, added] = literals_.try_emplace(value);
-  if (added) entry->second = new_name("is_", value);
+  if (!added) return entry->second;
+  entry->second = new_name("is_", value);
+  // The variables that have this value may all be left out.
+  constants_ += (constants_.empty() ? "" : ", ") + entry->second;
   return entry->second;
 }
 
@@ -39,12 +42,16 @@ void Module::define(const std::string& name, std::string_view expression) {
   declare(name, fmt::format("DEFINE {} := {};\n", name, expression));
 }
 
-std::string Module::shared(std::string expression) {
-  constexpr std::size_t most_characters = 120;
-  if (expression.size() <= most_characters) return expression;
+const std::string& Module::named(std::string expression) {
   const auto [entry, added] = shared_.try_emplace(std::move(expression));
   if (added) define(entry->second = new_name("__", fmt::format("e{}", shared_.size())), entry->first);
   return entry->second;
+}
+
+std::string Module::shared(std::string expression) {
+  constexpr std::size_t most_characters = 120;
+  if (expression.size() <= most_characters) return expression;
+  return named(std::move(expression));
 }
 
 void Module::add_line(std::string_view line) { (lines_ += line) += '\n'; }
@@ -63,7 +70,7 @@ std::string Module::text() const {
       unread.emplace_back(declarations_[place->second]);
     }
   }
-  std::string result;
+  auto result = constants_.empty() ? "" : fmt::format("CONSTANTS {};\n", constants_);
   for (std::size_t place = 0; place < declarations_.size(); ++place)
     if (is_used[place]) result += declarations_[place];
   return result + "\n" + lines_;

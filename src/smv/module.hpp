@@ -18,6 +18,8 @@ public:
   /// NuSMV takes as the order of its BDD variables.
   void declare(const std::string& name, std::string_view text);
   void define(const std::string& name, std::string_view expression);
+  /// A name for the expression, the same each time.
+  const std::string& named(std::string expression);
   /// A short expression itself, or a name for a long one.
   std::string shared(std::string expression);
 
@@ -33,6 +35,7 @@ private:
   std::unordered_map<std::string, std::string> shared_;
   std::unordered_map<std::string, std::size_t> places_;
   std::vector<std::string> declarations_;
+  std::string constants_;
   std::string lines_;
   std::string kept_;
 };

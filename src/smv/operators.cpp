@@ -78,11 +78,15 @@ Term Operators::calculate(Op op, const Term& a, const Term& b) {
   }
   const auto left = a.range.value_or(Interval());
   const auto right = b.range.value_or(Interval());
-  const auto is_zero = op == Op::Divide || op == Op::Modulo ? compare(Op::Equal, b, number(0)) : never;
+  const bool divides = op == Op::Divide || op == Op::Modulo;
+  const auto is_zero = divides ? compare(Op::Equal, b, number(0)) : never;
   if (is_zero == always) return number(0);
   const auto result = result_range(op, {left, right});
   if (result.is_single()) return select({{is_zero, number(0)}}, number(result.low));
-  const auto safe = select({{is_zero, number(1)}}, b);
+  // NuSMV refuses a divisor whose word could be 0, even if its range cannot.
+  const auto safe = divides && !right.is_single()
+                        ? select({{{fmt::format("({} = {})", b.text, word_constant(0, right))}, number(1)}}, b)
+                        : b;
   const auto exact = infix(a, sign_of(op), safe, result.hull(left).hull(safe.range.value_or(right)));
   return select({{is_zero, number(0)}}, narrowed(exact, result));
 }

@@ -124,7 +124,8 @@ private:
 
   std::string ltl(ExprId id) {
     const auto node = x_[id];
-    if (!node.traits.temporal) return cycle_.observed(id).text;
+    // With names for its conditions, NuSMV prints a formula and its verdict on one line.
+    if (!node.traits.temporal) return module_.named(cycle_.observed(id).text);
     auto a = ltl(node.operand[0]);
     const auto bound = [&] { return x_[node.operand[1]].range.low; };
     const auto infix = [&](std::string_view sign) { return fmt::format("({} {} {})", a, sign, ltl(node.operand[1])); };
