@@ -233,7 +233,7 @@ void Cycle::observe() {
     const auto& output = model_.variables[id];
     if (output.definition) store(outputs, id, checked(now_, *output.definition, always), always);
     const auto name = module_.new_name("out_", output.name);
-    module_.define(name, outputs.read(id).text);
+    module_.declare(name, fmt::format("DEFINE {} := {};\n", name, outputs.read(id).text));
     module_.keep(name);
   }
   for (const auto* conditions : {&model_.risky_conditions, &model_.failsafe_conditions, &model_.watched})

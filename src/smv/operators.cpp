@@ -101,6 +101,7 @@ Term Operators::select(std::vector<Arm> arms, Term otherwise) {
   if (arms.empty()) return otherwise;
   while (std::ssize(arms) > most_in_a_row) {
     otherwise = select({arms.end() - most_in_a_row, arms.end()}, otherwise);
+    otherwise.text = module_.named(otherwise.text);
     arms.erase(arms.end() - most_in_a_row, arms.end());
   }
   auto range = otherwise.range;

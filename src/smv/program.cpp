@@ -30,7 +30,7 @@ public:
   ProgramWriter(const Model& model, std::span<const Specification> specifications, Runs runs)
       : x_(model.expressions), runs_(runs), watched_(reserve_watched()),
         cycle_(module_, model, probes_of(x_, specifications)) {
-    add_invariant(module_.new_name("__", "no_errors"), cycle_.fails(), "");
+    add_invariant(label("no_", "errors"), cycle_.fails(), "");
     for (const auto& specification : specifications) add(specification);
     module_.declare(watched_, fmt::format("FROZENVAR {} : 0..{};\n", watched_, monitors_));
   }
@@ -46,7 +46,7 @@ private:
   }
 
   void add(const Specification& specification) {
-    const auto name = module_.new_name("__" + specification.meaning + "_", specification.id);
+    const auto name = label(specification.meaning + "_", specification.id);
     const auto comment = " -- " + printable(specification.id);
     if (const auto condition = awaited_condition(x_, specification.formula)) {
       add_invariant(name, cycle_.observed(*condition), comment);
@@ -56,14 +56,24 @@ private:
       deadlines_.clear();
       premises_ = name;
       const auto formula = ltl(specification.formula);
-      module_.define(name, "TRUE");
+
       module_.add_line(fmt::format("LTLSPEC {} -> !{}{}", premises_, formula, comment));
     }
   }
 
   void add_invariant(const std::string& name, const Term& counterexample, std::string_view comment) {
-    module_.define(name, Operators::negation(counterexample).text);
-    module_.add_line(fmt::format("INVARSPEC {}{}", name, comment));
+    module_.add_line(
+        fmt::format("INVARSPEC {} -> {}{}", name, on_one_line(Operators::negation(counterexample)), comment));
+  }
+
+  /// NuSMV prints a specification's formula and not its NAME, so a premise that is always true carries the name.
+  std::string label(std::string_view meaning, std::string_view id) {
+    return fmt::format("{} != 0", module_.new_constant(meaning, id));
+  }
+
+  /// NuSMV would print a case on many lines, between the label and the verdict.
+  std::string on_one_line(const Term& condition) {
+    return condition.text.find("esac") == std::string::npos ? condition.text : module_.named(condition.text);
   }
 
   std::optional<Monitor> monitor_for(ExprId formula) const {
@@ -124,8 +134,7 @@ private:
 
   std::string ltl(ExprId id) {
     const auto node = x_[id];
-    // With names for its conditions, NuSMV prints a formula and its verdict on one line.
-    if (!node.traits.temporal) return module_.named(cycle_.observed(id).text);
+    if (!node.traits.temporal) return on_one_line(cycle_.observed(id));
     auto a = ltl(node.operand[0]);
     const auto bound = [&] { return x_[node.operand[1]].range.low; };
     const auto infix = [&](std::string_view sign) { return fmt::format("({} {} {})", a, sign, ltl(node.operand[1])); };

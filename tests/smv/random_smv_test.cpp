@@ -41,18 +41,18 @@ std::string run_nusmv(const std::string& program, std::vector<std::string> optio
 }
 
 std::string name_in(const std::string& line) {
-  const auto start = line.find("__");
+  const auto start = line.find_first_not_of("( ", line.find(' ', 3));
   return line.substr(start, line.find(' ', start) - start);
 }
 
 Answers ask_nusmv(const std::string& program) {
-  std::map<std::string, std::string> keys{{"__no_errors", "no errors"}};
+  std::map<std::string, std::string> keys{{"no_errors", "no errors"}};
   std::istringstream lines(program + run_nusmv(program, {"-dcx"}));
   Answers answers;
   for (std::string line; std::getline(lines, line);) {
     if ((line.starts_with("INVARSPEC") || line.starts_with("LTLSPEC")) && line.find(" -- ") != std::string::npos) {
       const auto name = name_in(line);
-      keys[name] = name.substr(2, name.find('_', 2) - 2) + " " + line.substr(line.find(" -- ") + 4);
+      keys[name] = name.substr(0, name.find('_')) + " " + line.substr(line.find(" -- ") + 4);
     }
     if (line.starts_with("-- invariant") || line.starts_with("-- specification"))
       answers[keys.at(name_in(line))] = line.ends_with("is true");
