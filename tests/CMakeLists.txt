@@ -17,7 +17,7 @@ set_source_files_properties(helpers/brute_force.cpp helpers/side_by_side.cpp sui
   PROPERTIES COMPILE_OPTIONS -O1)
 
 # The random models come in four parts, so that they can run side by side.
-foreach(tag random_1 random_2 random_3 random_4 mutants complete search inputs solver logic model syntax support)
+foreach(tag random_1 random_2 random_3 random_4 mutants complete search inputs large solver logic model syntax support)
   add_test(NAME ${tag} COMMAND trapline_tests "[${tag}]")
 endforeach()
 

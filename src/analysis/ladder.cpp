@@ -47,7 +47,7 @@ public:
     });
   }
 
-  std::deque<Rung> rungs(const Outlook& outlook) const {
+  std::deque<Rung> rungs(const Outlook& outlook, bool treat_as_large) const {
     constexpr std::size_t small = 300'000;
     constexpr std::size_t medium = 1'500'000;
     constexpr std::size_t large = 4'000'000;
@@ -56,9 +56,9 @@ public:
     const Rung guided{.plan = {.steering = Steering::Guided, .most_cycles = 2 * small}};
     const bool can_abstract = has_ramps_ || !timers_.empty();
     std::deque<Rung> rungs;
-    if (can_abstract && encoding_.state_bound() * encoding_.branching() > small)
+    if (can_abstract && (treat_as_large || encoding_.state_bound() * encoding_.branching() > small))
       rungs.push_back(abstraction({}, has_ramps_, medium));
-    rungs.push_back({.plan = {.most_cycles = medium}});
+    if (!treat_as_large) rungs.push_back({.plan = {.most_cycles = medium}});
     if (outlook.expects_runs)
       rungs.insert(rungs.end(), {guided, unrolling, induction});
     else
@@ -109,7 +109,7 @@ public:
 
   void plan(const Outlook& outlook) {
     set_up(false);
-    rungs_ = RungPlanner(question_, search_->encoding()).rungs(outlook);
+    rungs_ = RungPlanner(question_, search_->encoding()).rungs(outlook, context_.settings.treat_as_large);
   }
   void plan_last_attempt(const SearchContext& context, double share_of_time) {
     context_ = context;

@@ -32,7 +32,7 @@ public:
   Generation run() {
     const auto whole = as_one_section();
     const SectionNeeds needs{options_.check.min_sil, *kinds_.rbegin() >= GoalKind::Conditions,
-                             kinds_.contains(GoalKind::Subsets) ? SubsetDuty::All : SubsetDuty::None};
+                             kinds_.contains(GoalKind::Subsets) ? SubsetDuty::All : SubsetDuty::None, options_.check.search.treat_as_large};
     if (!Interpreter(model_).initial_error()) {
       if (options_.earlier != nullptr) keep_tests_of(*options_.earlier);
       if (options_.extra_states) add_complete_suite(*options_.extra_states);

@@ -11,7 +11,7 @@ namespace trapline {
 namespace {
 
 /// Every value of a wide number is a state of its own, and few such searches ever end.
-bool has_wide_state(const Encoding& encoding) {
+bool stores_a_wide_number(const Encoding& encoding) {
   constexpr Value wide = 1000;
   const auto& model = encoding.model;
   return std::ranges::any_of(encoding.kept,
@@ -75,10 +75,11 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
   SearchPlan plan{.thoroughness =
                       needs_graph_ || needs_proof_ ? Thoroughness::Everything : Thoroughness::UnlessErrorFree};
   if (!context_.settings.reduce) return plan;
+  if (context_.settings.treat_as_large) return std::nullopt;
   const auto& encoding = search->encoding();
   constexpr std::size_t ample = 3'000'000;
   constexpr std::size_t brief = 400'000;
-  plan.most_cycles = 4 * goals.size() + (is_alone_ && !has_wide_state(encoding) ? ample : brief);
+  plan.most_cycles = 4 * goals.size() + (is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
   // Counting through a long timer with every input costs more than leaping, and proving what is left.
   constexpr double most_cycles_of_one_timer = 50'000;
   const auto is_long = [&](const Timer& timer) {

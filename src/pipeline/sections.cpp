@@ -1,8 +1,8 @@
 #include "pipeline/sections.hpp"
 
+#include "support/text.hpp"
 #include "transform/error_sites.hpp"
 
-#include "support/text.hpp"
 #include <map>
 
 namespace trapline {
@@ -14,8 +14,8 @@ bool is_output(const Model& model, VariableId id) {
 
 class SectionPlanner {
 public:
-  explicit SectionPlanner(const Model& model)
-      : model_(model), dependencies_(model), holders_(model.variables.size()), is_timed_(model.variables.size()) {
+  explicit SectionPlanner(const Model& model, bool treat_as_large = false)
+      : model_(model), treat_as_large_(treat_as_large), dependencies_(model), holders_(model.variables.size()), is_timed_(model.variables.size()) {
     for (const auto id : model.expressions.reachable(model.roots()))
       if (const auto node = model.expressions[id]; node.op == Op::Read)
         is_timed_[static_cast<VariableId>(node.value)] = node.type == duration_type;
@@ -37,7 +37,7 @@ public:
         weight *= static_cast<double>(variable.role == Role::State ? variable.range.size()
                                                                    : std::min(variable.range.size(), per_number));
     }
-    return weight <= most;
+    return weight <= most && !treat_as_large_;
   }
 
   /// A subject for each machine, output and variable whose mistakes are goals.
@@ -150,7 +150,7 @@ private:
     if (outputs.empty() || is_modest(cone.variables)) return cone;
     seeds.push_back(std::ranges::min(outputs, {}, [&](VariableId output) { return cone_of(output).variables.size(); }));
     auto narrow = dependencies_.cone(seeds);
-    return is_modest(narrow.variables) ? narrow : cone;
+    return is_modest(narrow.variables) || treat_as_large_ ? narrow : cone;
   }
 
   Section& section_for(const Cone& cone, bool may_join_any) {
@@ -185,6 +185,7 @@ private:
   }
 
   const Model& model_;
+  bool treat_as_large_;
   Dependencies dependencies_;
   Indexed<VariableId, std::vector<std::size_t>> holders_;
   Indexed<VariableId, bool> is_timed_;
@@ -197,7 +198,7 @@ private:
 
 std::vector<Section> plan_sections(const Model& model, const SectionNeeds& needs) {
   if (model.is_one_table()) return as_one_section();
-  SectionPlanner planner(model);
+  SectionPlanner planner(model, needs.treat_as_large);
   if (planner.is_modest(model.variables.ids())) return as_one_section();
   planner.add_subjects(needs.outputs);
   planner.add_checks(needs.min_sil);

@@ -28,6 +28,7 @@ struct SectionNeeds {
   int min_sil = 0;
   bool outputs = false; ///< There are goals about mistakes, which an output must show.
   SubsetDuty subsets = SubsetDuty::RiskyOnly;
+  bool treat_as_large = false;
 };
 
 /// A small model is one section: its tests are shortest when they are planned together.

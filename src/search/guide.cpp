@@ -89,15 +89,11 @@ public:
       words.insert(words.end(), {static_cast<Value>(kind), put(marks), std::ssize(marks)});
       has_stored_values_ = has_stored_values_ || kind == WordKind::Stored;
     }
-    std::set<VariableId> related;
-    for (const auto& choice : encoding.joint_choices)
-      if (add_group(choice)) related.insert(choice.inputs.begin(), choice.inputs.end());
-    for (const auto& choice : encoding.choices)
-      if (!related.contains(choice.input)) add_group(choice);
+    for (const auto& choice : encoding.joint_choices()) add_group(choice);
+    for (const auto& choice : encoding.lone_choices()) add_group(choice);
     const auto offsets = near({numbers_.lower_bound(0), numbers_.end()}, {-INT32_MAX, INT32_MAX}, {1, -1});
-    std::ranges::copy(
-        std::array<Value, header_size>{0, put(words), put(groups_), group_count_, put(offsets), std::ssize(offsets)},
-        tables.begin());
+    const std::array<Value, header_size> header{0, put(words), put(groups_), group_count_, put(offsets), std::ssize(offsets)};
+    std::ranges::copy(header, tables.begin());
   }
 
   std::vector<Word> tables;
@@ -121,18 +117,21 @@ private:
 
   Value place_of(VariableId input) const { return std::ranges::find(model_.inputs, input) - model_.inputs.begin(); }
 
-  bool add_group(const JointChoice& choice) {
+  void add_group(const JointChoice& choice) {
     std::vector<Value> places;
-    for (const auto input : choice.inputs) {
-      if (model_.variables[input].role == Role::FixedInput) return false;
-      places.push_back(place_of(input));
-    }
+    for (const auto input : choice.inputs) places.push_back(place_of(input));
     std::vector<Value> values;
     for (const auto& row : choice.rows) values.insert(values.end(), row.begin(), row.end());
-    groups_.insert(groups_.end(),
-                   {put(places), std::ssize(places), put(values), std::ssize(choice.rows), 0, 0, 0, 0, 0, 0});
+    std::vector<Value> context;
+    for (const auto id : choice.context) context.push_back(std::ranges::find(encoding_.kept, id) - encoding_.kept.begin());
+    std::vector<Value> spans;
+    for (const auto& [setting, span] : choice.spans) {
+      spans.insert(spans.end(), {static_cast<Value>(span.first), static_cast<Value>(span.count)});
+      spans.insert(spans.end(), setting.begin(), setting.end());
+    }
+    groups_.insert(groups_.end(), {put(places), std::ssize(places), put(values), std::ssize(choice.rows), 0, 0, 0, 0, 0, 0,
+                                   put(context), std::ssize(context), put(spans), std::ssize(choice.spans)});
     ++group_count_;
-    return true;
   }
 
   void add_group(const InputChoice& choice) {
@@ -152,7 +151,7 @@ private:
     groups_.insert(groups_.end(),
                    {put({place_of(choice.input)}), 1, put(values), std::ssize(values),
                     input.role == Role::FixedInput ? 1 : 0, is_wide && has_stored_values_ && !choice.slew ? 1 : 0,
-                    input.range.low, input.range.high, up, down});
+                    input.range.low, input.range.high, up, down, 0, 0, 0, 0});
     ++group_count_;
   }
 
@@ -167,10 +166,5 @@ private:
 } // namespace
 
 std::vector<Word> guide_tables(const Encoding& encoding) { return TableWriter(encoding).tables; }
-
-bool has_wide_state(const Encoding& encoding) {
-  return std::ranges::any_of(WordSorter(encoding).words(),
-                             [](const StateWord& word) { return word.kind >= WordKind::Timer; });
-}
 
 } // namespace trapline

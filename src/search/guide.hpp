@@ -8,7 +8,4 @@ namespace trapline {
 /// that are worth trying.
 std::vector<Word> guide_tables(const Encoding& encoding);
 
-/// Whether the state holds a long timer or a wide number, of whose values a guided search would skip most.
-bool has_wide_state(const Encoding& encoding);
-
 } // namespace trapline

@@ -218,8 +218,6 @@ PromelaCycle write_cycle(const Encoding& encoding) {
   int failure_sites = 0;
   CycleWriter writer(encoding, false, failure_sites);
   PromelaCycle cycle{CycleWriter(encoding, true, failure_sites).start(), writer.permit(), writer.step(), writer.tidy()};
-  cycle.may_fail = failure_sites > 0;
-  cycle.may_refuse = !encoding.model.assumptions.empty();
   return cycle;
 }
 

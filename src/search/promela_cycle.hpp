@@ -11,8 +11,6 @@ struct PromelaCycle {
   Statements permit; ///< Sets `allowed`, and changes nothing that lasts.
   Statements step;   ///< The machines, the probes, the memories and the timers.
   Statements tidy;   ///< Clears the inputs and the moves, which would tell equal states apart.
-  bool may_fail = false;
-  bool may_refuse = false; ///< Some state may allow no input.
 };
 
 PromelaCycle write_cycle(const Encoding& encoding);

@@ -1,26 +1,57 @@
 #include "search/risky_stay.hpp"
 
+#include <unordered_set>
+
 namespace trapline {
 namespace {
 
-/// `unfinished` counts each node's risky edges that lead towards a risky loop.
-template <class IsRisky>
-Trace endless_stay(const StateGraph& graph, const Indexed<NodeId, std::uint32_t>& unfinished, NodeId start,
-                   const IsRisky& is_risky) {
-  auto route = graph.shortest_route_to(start);
-  std::unordered_map<NodeId, std::size_t> visited;
-  auto node = start;
-  while (visited.try_emplace(node, route.size()).second) {
-    const Edge* chosen = nullptr;
-    for (const auto& edge : graph.leaving(node))
-      if (is_risky(edge) && unfinished[edge.target] > 0 && (chosen == nullptr || visited.contains(edge.target)))
-        chosen = &edge;
-    node = route.emplace_back(*chosen).target;
+/// Finds a run that stays risky for ever, and is short enough to read.
+class LoopFinder {
+public:
+  /// `stays` picks the risky edges that lead towards a risky loop.
+  LoopFinder(const StateGraph& graph, std::function<bool(const Edge&)> stays) : graph_(graph), stays_(std::move(stays)) {}
+
+  /// `start` has such an edge.
+  Trace lasso_from(NodeId start) {
+    std::unordered_set<NodeId> visited;
+    while (visited.insert(start).second) start = std::ranges::find_if(graph_.leaving(start), stays_)->target;
+    auto loop = shortest_loop(start, SIZE_MAX);
+    const auto enough = 4 * graph_.edges().size();
+    for (const auto node : graph_.by_distance()) {
+      const auto best = graph_.distance(loop[0].source) + cycles_in(loop);
+      if (graph_.distance(node) + 1 >= best || edges_tried_ > enough) break;
+      if (auto other = shortest_loop(node, best - graph_.distance(node) - 1); !other.empty()) loop = std::move(other);
+    }
+    auto route = graph_.shortest_route_to(loop[0].source);
+    route.insert(route.end(), loop.begin(), loop.end());
+    auto trace = graph_.trace_of(route);
+    trace.loop_start = trace.cycles.size() - cycles_in(loop);
+    return trace;
   }
-  auto trace = graph.trace_of(route);
-  trace.loop_start = cycles_in(std::span(route).first(visited[node]));
-  return trace;
-}
+
+private:
+  /// By its edges. Empty if there is none within the cycles.
+  Route shortest_loop(NodeId node, std::size_t most_cycles) {
+    std::unordered_map<NodeId, const Edge*> arrivals;
+    std::vector<std::pair<NodeId, std::size_t>> queue{{node, 0}};
+    for (std::size_t at = 0; at < queue.size() && !arrivals.contains(node); ++at) {
+      const auto [source, length] = queue[at];
+      edges_tried_ += graph_.leaving(source).size();
+      for (const auto& edge : graph_.leaving(source))
+        if (length + edge.cycles <= most_cycles && stays_(edge) && arrivals.emplace(edge.target, &edge).second)
+          queue.emplace_back(edge.target, length + edge.cycles);
+    }
+    if (!arrivals.contains(node)) return {};
+    Route loop{*arrivals[node]};
+    while (loop.back().source != node) loop.push_back(*arrivals[loop.back().source]);
+    std::ranges::reverse(loop);
+    return loop;
+  }
+
+  const StateGraph& graph_;
+  std::function<bool(const Edge&)> stays_;
+  std::size_t edges_tried_ = 0;
+};
 
 } // namespace
 
@@ -52,8 +83,9 @@ RiskyStay longest_risky_stay(const Encoding& encoding, const Exploration& explor
       if (--unfinished[edge.source] == 0) finished.push_back(edge.source);
     }
   }
+  LoopFinder finder(graph, [&](const Edge& edge) { return is_risky(edge) && unfinished[edge.target] > 0; });
   for (const auto node : graph.by_distance())
-    if (unfinished[node] > 0) return {RiskyStay::Bound::None, 0, "", endless_stay(graph, unfinished, node, is_risky)};
+    if (unfinished[node] > 0) return {RiskyStay::Bound::None, 0, "", finder.lasso_from(node)};
   return {exploration.is_complete ? RiskyStay::Bound::Finite : RiskyStay::Bound::Unknown,
           std::ranges::max(longest_from), exploration.explanation};
 }

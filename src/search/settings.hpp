@@ -15,6 +15,8 @@ struct SearchSettings {
   std::function<void(const std::filesystem::path&)> keep_work;
   /// Try one value for each class of an input, and stop timers where nothing tells them apart. Tests turn it off.
   bool reduce = true;
+  /// Slice, leap and abstract even where one plain search would do. Tests turn it on.
+  bool treat_as_large = false;
 };
 
 } // namespace trapline

@@ -14,8 +14,14 @@ enum { TL_MOST_CANDIDATES = 512, TL_SETTLING = 3, TL_SHORTEST_LEAP = 6, TL_LONGE
 
 /* A word of the state. Only timers and wide numbers have marks. */
 struct tl_word { int kind, marks, mark_count; };
-/* Inputs that are chosen together, from rows of values. A single one may have a slew limit, or follow stored values. */
-struct tl_group { int inputs, input_count, rows, row_count, is_fixed, follows_stored, low, high, up, down; };
+/*
+ * Inputs that are chosen together, from rows of values. A single one may have a slew limit, or follow stored values.
+ * A span gives the first of the rows that matter, their number, and the values of the context's words for which they do.
+ */
+struct tl_group {
+  int inputs, input_count, rows, row_count, is_fixed, follows_stored, low, high, up, down;
+  int context, context_count, spans, span_count;
+};
 struct tl_tables { int monitors, words, groups, group_count, offsets, offset_count; };
 
 static const struct tl_tables *tl_tables;
@@ -73,7 +79,7 @@ static int *tl_node(int number) { return tl_nodes + (size_t)number * (2 + tl_inp
 
 /* The inputs to try in one node. The first are the steady ones. */
 static int tl_candidates[TL_MOST_CANDIDATES][TL_WIDEST], tl_candidate_count, tl_listed_node = -1;
-static int tl_options[TL_WIDEST][TL_MOST_CANDIDATES], tl_option_count[TL_WIDEST];
+static int tl_options[TL_WIDEST][TL_MOST_CANDIDATES], tl_option_count[TL_WIDEST], tl_first_row[TL_WIDEST];
 
 static void tl_offer(int group, long long value) {
   int at = 0, *options = tl_options[group];
@@ -111,7 +117,8 @@ static int *tl_new_candidate(void) {
 
 static void tl_choose(int *inputs, int index, int option) {
   const struct tl_group *group = tl_groups + index;
-  const int *row = tl_is_listed_anew(group) ? tl_options[index] + option : tl_job + group->rows + option * group->input_count;
+  const int *row = tl_is_listed_anew(group) ? tl_options[index] + option
+                                            : tl_job + group->rows + (tl_first_row[index] + option) * group->input_count;
   int at;
   for (at = 0; at < group->input_count; ++at) inputs[tl_job[group->inputs + at]] = row[at];
 }
@@ -157,6 +164,23 @@ static void tl_add_random_changes(int count, tl_hash dice) {
   }
 }
 
+static void tl_index_spans(int index) {
+  const struct tl_group *group = tl_groups + index;
+  int count, at = group->spans;
+  for (count = 0; count < group->span_count; ++count, at += 2 + group->context_count)
+    *tl_tally(tl_hash_of(tl_mix(8, index), tl_job + at + 2, group->context_count)) = at;
+}
+
+static void tl_list_rows(int index, const int *state) {
+  const struct tl_group *group = tl_groups + index;
+  tl_hash key = tl_mix(8, index);
+  int at, span;
+  for (at = 0; at < group->context_count; ++at) key = tl_mix(key, (unsigned)state[tl_job[group->context + at]]);
+  span = group->span_count ? tl_slot_of(key)->value : 0;
+  tl_first_row[index] = span ? tl_job[span] : 0;
+  tl_option_count[index] = span ? tl_job[span + 1] : group->row_count;
+}
+
 static void tl_list_candidates(int node, const int *state) {
   enum { MOST_SINGLE = 384, RANDOM = 64 };
   const int is_new = tl_node(node)[0] == TL_NEW;
@@ -166,7 +190,7 @@ static void tl_list_candidates(int node, const int *state) {
   memcpy(tl_candidates[0], tl_node(node) + 2, tl_input_count * sizeof(int));
   tl_candidate_count = 1;
   for (group = 0; group < tl_tables->group_count; ++group) {
-    tl_option_count[group] = tl_groups[group].row_count;
+    tl_list_rows(group, state);
     if (tl_is_listed_anew(tl_groups + group)) tl_list_options(group, tl_candidates[0], state);
     if (tl_groups[group].is_fixed && node) tl_option_count[group] = 0;
     options += tl_option_count[group];
@@ -193,9 +217,11 @@ static void tl_follow(const int *state, int novelty, int tail) {
 }
 
 static void tl_guide_begins(void) {
+  int group;
   tl_tables = (const struct tl_tables *)tl_job;
   tl_words = (const struct tl_word *)(tl_job + tl_tables->words);
   tl_groups = (const struct tl_group *)(tl_job + tl_tables->groups);
+  for (group = 0; group < tl_tables->group_count; ++group) tl_index_spans(group);
   tl_follow(tl_source, TL_NEW, 0);
 }
 

@@ -98,7 +98,7 @@ private:
   void audit_situation(const GoalRecord& record, ExprId situation) {
     if (record.status == GoalStatus::Covered) CHECK(can_happen(situation));
     if (record.status != GoalStatus::Unreachable) return;
-    const bool is_about_paths = record.explanation.starts_with("no path");
+    const bool is_about_paths = record.explanation.starts_with("no run has this sequence");
     CHECK(!(is_about_paths ? can_happen(situation) : can_differ(record.id)));
     if (is_about_paths) ++tally_["no such situation"];
   }

@@ -4,6 +4,7 @@
 #include "helpers/models.hpp"
 #include "helpers/random_model.hpp"
 #include "pipeline/generate.hpp"
+#include "pipeline/section_runner.hpp"
 #include "search/claim_search.hpp"
 
 #include <fmt/format.h>
@@ -62,39 +63,50 @@ Behaviour seen_by_spin(const TargetSearch& search) {
   return seen;
 }
 
+/// Adds goals to the search of a check, and looks at that search while it exists.
+class Onlooker : public SectionUser {
+public:
+  explicit Onlooker(std::function<void(const SectionCheck&)> look) : look_(std::move(look)) {}
+
+  Needs needs(SectionModel& part, std::span<const RequirementResult> results) override {
+    auto goals = subset_goals(part.model);
+    for (const auto& result : results)
+      std::ranges::move(requirement_goals(part.model.requirements[result.requirement], result.property),
+                        std::back_inserter(goals));
+    return {.goals = std::move(goals), .needs_graph = true};
+  }
+  void use(SectionCheck& check) override { look_(check); }
+
+private:
+  std::function<void(const SectionCheck&)> look_;
+};
+
 class Comparison {
 public:
   Comparison(Model model, unsigned seed, Tally& tally) : model_(std::move(model)), seed_(seed), tally_(tally) {}
 
   void run() {
-    const auto more_goals = [&](std::span<const RequirementResult> results) {
-      auto goals = subset_goals(model_);
-      for (const auto& result : results)
-        std::ranges::move(requirement_goals(model_.requirements[result.requirement], result.property),
-                          std::back_inserter(goals));
-      return goals;
-    };
-    const ModelCheck check(model_, {}, control_, {more_goals, {}, true});
-    REQUIRE(check.search != nullptr);
-    REQUIRE(check.report.is_complete);
-    for (const auto& target : check.search->targets()) formulas_.push_back(formula_of(model_, target));
-    const auto graph = compare_graphs(*check.search, check.report);
-    if (seed_ % 3 == 0) compare_with_unreduced(check);
-    if (check.report.errors.empty()) {
-      compare_findings(*check.search, graph);
-      compare_verdicts(check.report, graph);
-      compare_risky_stay(check.report.risky_stay, graph);
-      compare_with_own_claim(*check.search);
-      generate(check.report);
-      return;
-    }
-    for (const auto& result : check.report.requirements) {
-      CHECK(result.verdict != Verdict::Holds);
-      CHECK(result.verdict != Verdict::Vacuous);
-    }
+    const auto report = check_sections(SearchContext({}, control_), model_, as_one_section(), {}, [&](std::size_t) {
+      return std::make_unique<Onlooker>([&](const SectionCheck& check) { compare_search(check); });
+    });
+    REQUIRE(report.is_complete);
+    if (report.errors.empty()) generate(report);
+    for (const auto& result : report.requirements)
+      CHECK((report.errors.empty() || result.verdict == Verdict::Violated || result.verdict == Verdict::Unknown));
   }
 
 private:
+  void compare_search(const SectionCheck& check) {
+    for (const auto& target : check.search->targets()) formulas_.push_back(formula_of(model_, target));
+    const auto graph = compare_graphs(*check.search, check.report);
+    if (seed_ % 3 == 0) compare_with_unreduced(check);
+    if (!check.report.errors.empty()) return;
+    compare_findings(*check.search, graph);
+    compare_verdicts(check.report, graph);
+    compare_risky_stay(check.report.risky_stay, graph);
+    compare_with_own_claim(*check.search);
+  }
+
   RunGraph compare_graphs(const TargetSearch& search, const CheckReport& report) {
     const auto& encoding = search.encoding();
     auto probes = encoding.probes;
@@ -173,16 +185,17 @@ private:
   /// A program for each goal is slow, so each model samples one.
   void compare_with_own_claim(const TargetSearch& search) {
     const auto target = seed_ % formulas_.size();
-    const auto alone = find_satisfying_runs(SearchContext({}, control_), model_, std::array{formulas_[target]}).at(0);
+    const auto alone = find_satisfying_runs(SearchContext({}, control_), model_, std::array{formulas_[target]}, {}).at(0);
     CAPTURE(target, alone.explanation);
     CHECK(alone.answer == search.finding(target).answer);
     ++tally_[alone.answer == Answer::Found ? "found alone" : "absent alone"];
   }
 
-  void compare_with_unreduced(const ModelCheck& check) {
+  void compare_with_unreduced(const SectionCheck& check) {
     const SearchContext context({.reduce = false}, control_);
     const auto targets = check.search->targets();
-    const TargetSearch plain(context, model_, {targets.begin(), targets.end()}, {}, Thoroughness::Everything);
+    TargetSearch plain(context, model_, {targets.begin(), targets.end()});
+    plain.run({});
     compare_graphs(plain, check.report);
     // A never claim stops at an error, which it may meet before or after a match.
     if (!plain.exploration().failures.empty()) return;
