@@ -26,7 +26,7 @@ std::vector<Finding> compare_twins(const SearchContext& context, const Model& mo
     queries.reserve(twins.size());
     for (const auto& each : twins) queries.push_back({&each.model, each.differ});
     const auto share = 0.2 * static_cast<double>(twins.size()) / static_cast<double>(count - first);
-    std::ranges::move(settle(quiet, queries, {.expects_runs = true, .share_of_time = share}),
+    std::ranges::move(settle(quiet, queries, {.share_of_time = share}),
                       std::back_inserter(findings));
   }
   findings.resize(count, {Answer::Unknown, {}, std::string(time_limit_reason)});

@@ -1,5 +1,4 @@
 #include "analysis/inquiry.hpp"
-#include <deque>
 
 #include "search/induction.hpp"
 #include "search/unrolling.hpp"
@@ -7,6 +6,8 @@
 #include "suite/counterexample.hpp"
 #include "suite/error_runs.hpp"
 #include "transform/error_sites.hpp"
+
+#include <deque>
 
 namespace trapline {
 namespace {
@@ -123,9 +124,9 @@ private:
 
 class StayQuestion : public SliceQuestion {
 public:
-  StayQuestion(const Model& of, Value longest_found)
-      : SliceQuestion(of, Dependencies(of).cone(variables_read(of.expressions, of.in_subset(Subset::Risky)))),
-        stay{.cycles = longest_found}, risky_(slice.translate(of.in_subset(Subset::Risky))) {
+  StayQuestion(const Model& of, ExprId risky, Value longest_found)
+      : SliceQuestion(of, Dependencies(of).cone(variables_read(of.expressions, risky))), stay{.cycles = longest_found},
+        risky_(slice.translate(risky)) {
     slice.model.subset_tests[index_of(Subset::Risky)] = risky_;
   }
 
@@ -189,6 +190,21 @@ private:
   ExprId risky_;
 };
 
+/// Empty unless there are more.
+std::optional<ExprId> risky_in_a_few_machines(Model& model) {
+  constexpr int few = 2;
+  auto risky = model.expressions.truth(false);
+  int count = 0;
+  for (const auto& machine : model.machines) {
+    if (std::ranges::count(machine.states, Subset::Risky, &State::subset) == 0) continue;
+    if (++count > 2 * few) return risky;
+    for (const auto state : machine.states.ids())
+      if (count <= few && machine.states[state].subset == Subset::Risky)
+        risky = model.expressions.either(risky, model.has_value(machine.state, static_cast<Value>(state)));
+  }
+  return std::nullopt;
+}
+
 template <class Questions>
 void climb_all(const SearchContext& context, Questions& questions, const Outlook& outlook) {
   std::vector<SliceQuestion*> all;
@@ -204,13 +220,24 @@ std::vector<Finding> settle(const SearchContext& context, std::span<const Query>
   std::map<const Model*, Dependencies> dependencies;
   std::map<std::pair<const Model*, Cone>, FormulaQuestion*> by_cone;
   std::deque<FormulaQuestion> questions;
+  // Formulas that each read much of a large model share one slice. Finding a cone for each would take too long.
+  const auto is_sweeping = [](const Query& query) {
+    constexpr std::size_t most_terms = 1000;
+    return query.model->expressions[query.formula].size > most_terms;
+  };
+  std::map<const Model*, std::vector<ExprId>> sweeping;
+  for (const auto& query : queries)
+    if (is_sweeping(query)) sweeping[query.model].push_back(query.formula);
+  const auto question_for = [&](const Model& model, std::span<const ExprId> formulas) {
+    const auto cone = dependencies.try_emplace(&model, model).first->second.cone(variables_read(model.expressions, formulas));
+    auto& question = by_cone[{&model, cone}];
+    return question != nullptr ? question : question = &questions.emplace_back(model, cone);
+  };
+  std::map<const Model*, FormulaQuestion*> shared;
+  for (const auto& [model, formulas] : sweeping) shared[model] = question_for(*model, formulas);
   for (std::size_t index = 0; index < queries.size(); ++index) {
     const auto& [model, formula] = queries[index];
-    const auto cone =
-        dependencies.try_emplace(model, *model).first->second.cone(variables_read(model->expressions, formula));
-    auto& question = by_cone[{model, cone}];
-    if (question == nullptr) question = &questions.emplace_back(*model, cone);
-    question->add(formula, findings[index]);
+    (is_sweeping(queries[index]) ? shared[model] : question_for(*model, std::array{formula}))->add(formula, findings[index]);
   }
   climb_all(context, questions, outlook);
   return findings;
@@ -242,11 +269,17 @@ ErrorVerdict settle_errors(const SearchContext& context, const Model& model, con
   return verdict;
 }
 
-RiskyStay settle_risky_stay(const SearchContext& context, const Model& model, Value longest_found,
-                            const Outlook& outlook) {
-  std::array questions{StayQuestion(model, longest_found)};
-  climb_all(context, questions, outlook);
-  return std::move(questions[0].stay);
+RiskyStay settle_risky_stay(const SearchContext& context, Model& model, Value longest_found, const Outlook& outlook) {
+  const auto ask = [&](ExprId risky, Value at_least, const Outlook& how) {
+    std::array questions{StayQuestion(model, risky, at_least)};
+    climb_all(context, questions, how);
+    return std::move(questions[0].stay);
+  };
+  // Where many machines can be risky, a few can usually take turns for ever.
+  if (const auto few = risky_in_a_few_machines(model))
+    if (auto stay = ask(*few, 0, {.expects_runs = true, .share_of_time = 0}); stay.bound == RiskyStay::Bound::None)
+      return stay;
+  return ask(model.in_subset(Subset::Risky), longest_found, outlook);
 }
 
 } // namespace trapline

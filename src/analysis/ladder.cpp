@@ -55,14 +55,23 @@ public:
     const Rung unrolling{Rung::Method::Unrolling};
     const Rung guided{.plan = {.steering = Steering::Guided, .most_cycles = 2 * small}};
     const bool can_abstract = has_ramps_ || !timers_.empty();
+    const bool was_searched = model_.machines.size() >= outlook.machines_searched;
     std::deque<Rung> rungs;
     if (can_abstract && (treat_as_large || encoding_.state_bound() * encoding_.branching() > small))
       rungs.push_back(abstraction({}, has_ramps_, medium));
-    if (!treat_as_large) rungs.push_back({.plan = {.most_cycles = medium}});
-    if (outlook.expects_runs)
+    const Rung exact{.plan = {.most_cycles = medium}};
+    const bool tries_exact = !treat_as_large && !was_searched;
+    const bool is_exact_likely = cycles_of_two_timers(encoding_) <= medium;
+    if (tries_exact && is_exact_likely) rungs.push_back(exact);
+    if (is_crowded(encoding_)) {
+      rungs.insert(rungs.begin(), {outlook.expects_runs ? unrolling : induction, outlook.expects_runs ? induction : unrolling});
+      rungs.push_back(guided);
+    } else if (outlook.expects_runs) {
       rungs.insert(rungs.end(), {guided, unrolling, induction});
-    else
+    } else {
       rungs.insert(rungs.end(), {induction, guided, unrolling});
+    }
+    if (tries_exact && !is_exact_likely) rungs.push_back(exact);
 
     // An abstraction did what no run of the model was found to do, so the next ones keep more: the nearest timers
     // first.
@@ -204,6 +213,24 @@ void climb_together(const SearchContext& context, const std::vector<Climber*>& c
 
 } // namespace
 
+bool is_crowded(const Encoding& encoding) {
+  constexpr std::size_t few_machines = 4;
+  constexpr double most_settings = 100'000;
+  constexpr double per_timer = 3;
+  const auto& machines = encoding.model.machines;
+  double settings = 1;
+  for (const auto& machine : machines)
+    settings *= static_cast<double>(machine.states.size()) * (encoding.keeps(machine.elapsed) ? per_timer : 1);
+  return machines.size() > few_machines && settings > most_settings;
+}
+
+double cycles_of_two_timers(const Encoding& encoding) {
+  std::vector<Value> caps{1, 1};
+  for (const auto& timer : timers_of(encoding)) caps.push_back(timer.cap);
+  std::ranges::sort(caps, std::greater());
+  return static_cast<double>(caps[0]) * static_cast<double>(caps[1]) * encoding.branching();
+}
+
 bool is_searchable(const Encoding& encoding) {
   constexpr std::size_t most_terms = 30'000;
   constexpr std::size_t ordinary_size = 200;
@@ -242,7 +269,7 @@ void climb(const SearchContext& context, std::span<SliceQuestion* const> questio
     if (!questions[index]->is_open()) continue;
     auto& climber = climbers[index];
     climber.plan_last_attempt(context, outlook.share_of_time / static_cast<double>(open));
-    climb_together(context, {&climber});
+    if (outlook.share_of_time > 0) climb_together(context, {&climber});
     climber.finish();
   }
 }

@@ -9,7 +9,9 @@ namespace trapline {
 /// What decides the order of the methods, and how long the last may take.
 struct Outlook {
   bool expects_runs = false; ///< Nothing has looked for them yet. Otherwise proofs are tried first.
-  double share_of_time = 0.4;
+  double share_of_time = 0.4; ///< With none, there is no last attempt.
+  /// A search of this many machines was too large, and is not worth repeating at that size.
+  std::size_t machines_searched = SIZE_MAX;
 };
 
 /// Something to be settled on one slice of a model.
@@ -41,6 +43,10 @@ public:
 /// timers; induction; a guided search; unrolling; abstractions that keep more; and an exact search of any size.
 void climb(const SearchContext& context, std::span<SliceQuestion* const> questions, const Outlook& outlook);
 
+/// Whether the machines are so many that a search sees little of them, and a solver does better.
+bool is_crowded(const Encoding& encoding);
+/// The cycles that an exhaustive search would try if the two longest timers ran side by side.
+double cycles_of_two_timers(const Encoding& encoding);
 /// Whether a search could even be written and started in good time.
 bool is_searchable(const Encoding& encoding);
 /// Whether an exhaustive search by this plan might finish within its cycles.

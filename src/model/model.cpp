@@ -97,8 +97,12 @@ std::string Model::fingerprint() const {
 }
 
 std::vector<VariableId> variables_read(const Expressions& expressions, ExprId id) {
+  return variables_read(expressions, std::array{id});
+}
+
+std::vector<VariableId> variables_read(const Expressions& expressions, std::span<const ExprId> roots) {
   std::vector<VariableId> result;
-  for (const auto part : expressions.reachable(std::array{id}))
+  for (const auto part : expressions.reachable(roots))
     if (expressions[part].op == Op::Read) result.push_back(static_cast<VariableId>(expressions[part].value));
   std::ranges::sort(result);
   return result;

@@ -192,5 +192,6 @@ void for_each_action(SomeMachine& machine, const Visit& visit) {
 
 /// The variables that an expression reads, in order.
 std::vector<VariableId> variables_read(const Expressions& expressions, ExprId id);
+std::vector<VariableId> variables_read(const Expressions& expressions, std::span<const ExprId> roots);
 
 } // namespace trapline

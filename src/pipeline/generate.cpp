@@ -23,6 +23,18 @@ bool is_in_shard(const Shard& shard, std::size_t section, std::size_t sections, 
   return std::stoul(sha256(goal).substr(0, digits), nullptr, hexadecimal) % shard.count == shard.index;
 }
 
+/// Takes in what one more section, with other outputs, says of a mistake that none has shown so far.
+void add_view(GoalRecord& known, GoalRecord other) {
+  const auto is_settled = [](const GoalRecord& goal) { return goal.status != GoalStatus::Unknown && !goal.is_unobservable; };
+  if (is_settled(known)) return;
+  if (is_settled(other) || (known.is_unobservable && other.status == GoalStatus::Unknown)) {
+    known = std::move(other);
+    return;
+  }
+  constexpr std::string_view elsewhere = "; and likewise in the slices of the other outputs that it could reach";
+  if (known.is_unobservable && !known.explanation.ends_with(elsewhere)) known.explanation += elsewhere;
+}
+
 class Generator {
 public:
   Generator(Model& model, const GenerateOptions& options, const Control& control)
@@ -101,7 +113,7 @@ private:
     });
     if (report.has_misfit) return false;
     if (!report.errors.empty() || report.has(Verdict::Violated)) return true;
-    look_further(parts);
+    if (!look_further(parts)) return false;
 
     auto suite = describe_model(model_, report);
     suite.completeness = completeness_;
@@ -121,8 +133,8 @@ private:
     return true;
   }
 
-  /// Mistakes that the nearest outputs do not show get sections with every output that they can reach.
-  void look_further(std::vector<SectionSuite>& parts) {
+  /// Mistakes that the nearest outputs do not show are looked for in every output that they can reach.
+  bool look_further(std::vector<SectionSuite>& parts) {
     std::set<VariableId> subjects;
     std::set<std::string> ids;
     for (const auto& part : parts) {
@@ -131,11 +143,13 @@ private:
         ids.insert(part.goals[goal].id);
       }
     }
-    if (subjects.empty()) return;
+    if (subjects.empty()) return true;
     const auto sections = plan_wide_sections(model_, subjects);
     parts.resize(parts.size() + sections.size());
-    make_parts(sections, std::span(parts).last(sections.size()),
+    // No mistake may count as unobservable because a section was left out.
+    const auto report = make_parts(sections, std::span(parts).last(sections.size()),
                [&](std::size_t, const std::string& id) { return ids.contains(id); });
+    return report.errors.empty() && !report.has_misfit;
   }
 
   /// `places` gets, for each test of each part, its index in the suite.
@@ -168,7 +182,7 @@ private:
         auto& goal = parts[part].goals[index];
         if (goal.status == GoalStatus::Covered) goal.test = places[part][goal.test];
         if (const auto earlier = unseen.find(goal.id); earlier != unseen.end()) {
-          suite.goals[earlier->second] = std::move(goal);
+          add_view(suite.goals[earlier->second], std::move(goal));
           continue;
         }
         if (parts[part].unseen.contains(index)) unseen[goal.id] = suite.goals.size();

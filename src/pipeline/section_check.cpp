@@ -85,8 +85,16 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
   const auto is_long = [&](const Timer& timer) {
     return !timer.gaps().empty() && static_cast<double>(timer.cap) * encoding.branching() > most_cycles_of_one_timer;
   };
-  if (std::ranges::any_of(timers_of(encoding), is_long) || !is_promising(encoding, plan)) return std::nullopt;
+  if (std::ranges::any_of(timers_of(encoding), is_long) || cycles_of_two_timers(encoding) > static_cast<double>(*plan.most_cycles) || !is_promising(encoding, plan)) return std::nullopt;
   return plan;
+}
+
+SearchPlan SectionCheck::guided_plan() const {
+  constexpr std::size_t for_mistakes = 1'500'000;
+  const std::size_t for_goals = is_crowded(search->encoding()) ? 80'000 : 600'000;
+  if (needs_graph_) return {Steering::Guided, Thoroughness::Everything, for_mistakes};
+  // It can prove nothing, and each requirement that it leaves open gets searches of its own.
+  return {Steering::Guided, Thoroughness::FirstRuns, for_goals, goals.size()};
 }
 
 bool SectionCheck::is_search_enough() const {
@@ -98,19 +106,13 @@ bool SectionCheck::is_search_enough() const {
 
 bool SectionCheck::prepare(SharedCompiler& compiler) {
   if (stage_ == Stage::Guided || (stage_ == Stage::Exhausted && is_search_enough())) return false;
-  if (context_.settings.reduce && !is_searchable(search->encoding())) {
+  if (context_.settings.reduce && (!is_searchable(search->encoding()) || (is_crowded(search->encoding()) && !needs_graph_ && part.section.subjects.empty() && part.slice))) {
     outlook.expects_runs = true;
     return false;
   }
-  constexpr std::size_t for_mistakes = 1'500'000;
-  constexpr std::size_t for_goals = 600'000;
   const auto plan = stage_ == Stage::Fresh ? exhaustive_plan() : std::nullopt;
   stage_ = plan ? Stage::Exhausted : Stage::Guided;
-  search->prepare(
-      plan.value_or(SearchPlan{Steering::Guided,
-                               needs_graph_ || needs_proof_ ? Thoroughness::Everything : Thoroughness::FirstRuns,
-                               needs_graph_ ? for_mistakes : for_goals}),
-      compiler);
+  search->prepare(plan ? *plan : guided_plan(), compiler);
   return true;
 }
 
@@ -126,6 +128,7 @@ void SectionCheck::conclude() {
   const auto replayer = make_replayer();
   report.states = stage_ == Stage::Fresh ? 0 : search->graph().nodes.size();
   report.is_complete = search->exploration().is_complete;
+  if (stage_ != Stage::Fresh && !report.is_complete) outlook.machines_searched = model_.machines.size();
   if (!part.section.is_checked_elsewhere) find_errors(replayer);
   // Runs end at an error, so what lies beyond one would only seem dead.
   if (report.errors.empty()) settle_open_targets(replayer);

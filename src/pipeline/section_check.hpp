@@ -58,6 +58,7 @@ private:
   void add_requirements(int min_sil);
   void add_logic_goals();
   std::optional<SearchPlan> exhaustive_plan() const;
+  SearchPlan guided_plan() const;
   bool is_search_enough() const;
   void find_errors(const Replayer& replayer);
   void settle_open_targets(const Replayer& replayer);

@@ -205,13 +205,8 @@ private:
                 : "no way was found from this situation to an output that would show the mistake");
     result.is_unobservable = result.status == GoalStatus::Unreachable && outcome->is_from_twins;
     const auto subject = check_.part.origin(book_.mistakes[goal.mistake].mutation.subject(model_));
-    if (!check_.part.section.partly_seen.contains(subject) ||
-        (!result.is_unobservable && result.status != GoalStatus::Unknown))
-      return;
-    suite.unseen[suite.goals.size() - 1] = subject;
-    if (!std::exchange(result.is_unobservable, false)) return;
-    result.status = GoalStatus::Unknown;
-    result.explanation = "the nearest outputs never show this mistake, and the others were not searched";
+    if (check_.part.section.partly_seen.contains(subject) && (result.is_unobservable || result.status == GoalStatus::Unknown))
+      suite.unseen[suite.goals.size() - 1] = subject;
   }
 
   Model& model_;

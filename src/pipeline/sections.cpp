@@ -70,10 +70,14 @@ public:
     }
   }
 
+  /// A mistake shows if it shows in any one output, so each may have a small section of its own.
   void add_wide_subject(VariableId subject) {
-    auto seeds = changed_by(subject);
-    std::ranges::copy(outputs_reached_by(seeds), std::back_inserter(seeds));
-    concerns_.push_back({dependencies_.cone(seeds), {subject}});
+    const auto changed = changed_by(subject);
+    for (const auto output : outputs_reached_by(changed)) {
+      auto seeds = changed;
+      seeds.push_back(output);
+      concerns_.push_back({dependencies_.cone(seeds), {subject}});
+    }
   }
 
   void add_checks(int min_sil) {

@@ -34,7 +34,7 @@ struct SectionNeeds {
 /// A small model is one section: its tests are shortest when they are planned together.
 std::vector<Section> plan_sections(const Model& model, const SectionNeeds& needs);
 
-/// Sections for these subjects alone, with every output that each can reach.
+/// Sections for these subjects alone. Each output that a subject can reach is in some section of that subject.
 std::vector<Section> plan_wide_sections(const Model& model, const std::set<VariableId>& subjects);
 
 /// A section as a model that can be searched.

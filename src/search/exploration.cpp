@@ -89,6 +89,14 @@ private:
   std::unordered_set<std::uint64_t> failed_;
 };
 
+double expected_states(const Encoding& encoding, const SearchPlan& plan) {
+  constexpr double in_most_abstractions = 1U << 14U;
+  const auto cycles = static_cast<double>(plan.most_cycles.value_or(SIZE_MAX));
+  // A breadth-first search stores a state for each cycle that it tries, and never enlarges its table.
+  if (plan.steering == Steering::Guided) return std::min(cycles, encoding.state_bound() * encoding.branching()) / 2;
+  return plan.free_timers.empty() ? std::min(encoding.state_bound(), cycles / 4) : in_most_abstractions;
+}
+
 } // namespace
 
 Exploration::Exploration(const Encoding& encoding)
@@ -117,13 +125,9 @@ Exploration explore(const SearchContext& context, const Encoding& encoding, cons
     return recorder->listen(memory * 3 / 4);
   };
   start_afresh();
-  constexpr double usually_enough = 1U << 14U;
   const auto report =
       verifier.run(is_guided ? guide_tables(encoding) : std::vector<Word>{0}, plan.most_cycles,
-                   {.expected_states = is_guided || !plan.free_timers.empty()
-                                           ? usually_enough
-                                           : std::min(encoding.state_bound(),
-                                                      static_cast<double>(plan.most_cycles.value_or(SIZE_MAX)) / 4),
+                   {.expected_states = expected_states(encoding, plan),
                     .expected_depth = expected_depth(encoding, plan),
                     .memory_limit = memory,
                     .deadline = context.after_share(plan.share_of_time),

@@ -14,6 +14,8 @@ struct SearchPlan {
   Thoroughness thoroughness = Thoroughness::Everything;
   /// A search gives up after trying this many cycles. Unlike a time limit, that gives the same result in every run.
   std::optional<std::size_t> most_cycles;
+  /// Targets from this index on do not keep the search going.
+  std::size_t awaited_targets = SIZE_MAX;
   FreeTimers free_timers;
   /// Set if the search can do more than the real model: how, for the proof. What it finds then counts for nothing.
   std::string abstraction;

@@ -1,7 +1,11 @@
 #include "search/target_search.hpp"
-#include "transform/error_sites.hpp"
 
 #include "search/claim_search.hpp"
+#include "search/routing.hpp"
+#include "support/parallel.hpp"
+#include "transform/error_sites.hpp"
+
+#include <fmt/format.h>
 
 namespace trapline {
 
@@ -91,9 +95,13 @@ void TargetSearch::search_cycles(const std::vector<std::size_t>& open) {
   const bool needs_proof = plan_.thoroughness == Thoroughness::Everything ||
                            (plan_.thoroughness == Thoroughness::UnlessErrorFree && may_go_wrong_);
   // Sequences are found on a guided search's graph, and an exhaustive one sizes their own searches.
-  const bool needs_graph = plan_.most_cycles && std::ranges::count(is_awaited, true) < std::ssize(open);
+  const bool needs_graph = plan_.most_cycles && std::ranges::any_of(open, [&](std::size_t target) {
+    return !is_awaited[target] && target < plan_.awaited_targets;
+  });
+  auto needed = is_awaited;
+  for (auto target = plan_.awaited_targets; target < needed.size(); ++target) needed[target] = false;
   const auto new_sufficiency = [&]() -> Sufficiency {
-    return [&, awaited = is_awaited, missing = std::ranges::count(is_awaited, true)](Row label) mutable {
+    return [&, awaited = needed, missing = std::ranges::count(needed, true)](Row label) mutable {
       cycle_targets_->for_each_met(label, [&](std::size_t target) {
         if (awaited[target]) --missing;
         awaited[target] = false;
@@ -115,8 +123,27 @@ void TargetSearch::search_cycles(const std::vector<std::size_t>& open) {
     });
 }
 
+/// A whole graph has every run, and walking it is far quicker than computing its cycles again for each monitor.
+std::vector<std::size_t> TargetSearch::follow_on_graph(const std::vector<std::size_t>& targets) {
+  parallel_for(targets.size(), context_.settings.jobs, [&](std::size_t index) {
+    context_.control.progress(fmt::format("checking requirements and sequences: {} of {}", index, targets.size()));
+    auto& finding = findings_[targets[index]];
+    finding = {Answer::Unknown, {}, std::string(time_limit_reason)};
+    if (Clock::now() >= context_.deadline) return;
+    const auto [route, searched_all] = route_to_acceptance(graph(), *monitor(targets[index]), {}, context_.control);
+    if (route)
+      finding = {Answer::Found, graph().trace_of(*route)};
+    else if (searched_all)
+      finding = {Answer::Absent, {}, "this formula's monitor on the graph of " + exploration_->explanation};
+  });
+  std::vector<std::size_t> left;
+  std::ranges::copy_if(targets, std::back_inserter(left), [&](std::size_t target) { return findings_[target].answer == Answer::Unknown; });
+  return left;
+}
+
 void TargetSearch::search_sequences(std::vector<std::size_t> targets) {
   std::erase_if(targets, [&](std::size_t target) { return monitor(target) == nullptr; });
+  if (exploration_->is_complete && context_.settings.reduce) targets = follow_on_graph(targets);
   std::vector<const BoundMonitor*> monitors;
   monitors.reserve(targets.size());
   for (const auto target : targets) monitors.push_back(monitor(target));

@@ -42,6 +42,8 @@ private:
   bool is_open(std::size_t target) const;
   bool goes_beyond_the_graph() const;
   void search_cycles(const std::vector<std::size_t>& open);
+  /// Returns those that it could not decide.
+  std::vector<std::size_t> follow_on_graph(const std::vector<std::size_t>& targets);
   void search_sequences(std::vector<std::size_t> targets);
   void search_endless_runs(std::vector<std::size_t> targets);
 

@@ -1,7 +1,7 @@
 #include "search/unrolling.hpp"
 
-#include "logic/evaluator.hpp"
 #include "search/encoding.hpp"
+#include "search/lockstep.hpp"
 #include "solver/dead_ends.hpp"
 #include "solver/observer.hpp"
 #include "solver/unroller.hpp"
@@ -11,72 +11,6 @@ namespace {
 
 /// Spent on each new run before giving up.
 constexpr Session::Effort patience = 15'000'000;
-
-/// Reads formulas on a trace with the interpreter and the direct evaluator.
-class Judge {
-public:
-  Judge(const Model& model, std::span<const ExprId> formulas, const Session& session)
-      : session_(session), formulas_(formulas), interpreter_(model, number_parts(model.expressions)) {}
-
-  /// For each formula, the number of cycles that show it, or 0. The trace counts as far as the model follows it.
-  std::vector<std::size_t> lengths_needed(const Trace& trace) const {
-    std::vector<std::vector<bool>> truths(numbers_.size());
-    auto snapshot = interpreter_.initial();
-    std::size_t length = 0;
-    for (; length < trace.cycles.size() && interpreter_.step(snapshot, trace.cycles[length]).succeeded(); ++length) {
-      session_.throw_if_stopped();
-      for (std::size_t part = 0; part < truths.size(); ++part) truths[part].push_back(snapshot.probes[part]);
-    }
-    const Valuations valuations = [&](ExprId part) -> const std::vector<bool>& { return truths[numbers_.at(part)]; };
-    std::vector<std::size_t> lengths;
-    for (const auto formula : formulas_) {
-      session_.throw_if_stopped();
-      const auto last = shown_by(interpreter_.model().expressions, formula, true, valuations, length);
-      lengths.push_back(last ? *last + 1 : 0);
-    }
-    return lengths;
-  }
-
-private:
-  std::vector<ExprId> number_parts(const Expressions& expressions) {
-    std::vector<ExprId> parts;
-    for (const auto formula : formulas_)
-      for (const auto part : expressions.state_parts(formula))
-        if (numbers_.try_emplace(part, parts.size()).second) parts.push_back(part);
-    return parts;
-  }
-
-  const Session& session_;
-  std::span<const ExprId> formulas_;
-  std::unordered_map<ExprId, std::size_t> numbers_;
-  Interpreter interpreter_;
-};
-
-struct JudgedRun {
-  Trace trace;
-  std::vector<std::size_t> lengths_needed;
-};
-
-/// Later runs go deeper and often show all that an earlier one did. Each formula goes to the last run that is needed
-/// anyway, and each run ends once it has shown its formulas.
-UnrolledRuns fewest_of(std::vector<JudgedRun> runs, std::size_t formulas) {
-  std::vector<std::size_t> showings(formulas);
-  for (const auto& run : runs)
-    for (std::size_t i = 0; i < formulas; ++i) showings[i] += run.lengths_needed[i] > 0 ? 1 : 0;
-  UnrolledRuns result{.run_of_formula = std::vector<std::optional<std::size_t>>(formulas)};
-  for (auto& [trace, lengths] : runs) {
-    std::size_t length = 0;
-    for (std::size_t i = 0; i < formulas; ++i)
-      if (lengths[i] > 0 && --showings[i] == 0 && !result.run_of_formula[i]) length = std::max(length, lengths[i]);
-    if (length == 0) continue;
-    for (std::size_t i = 0; i < formulas; ++i)
-      if (lengths[i] > 0 && lengths[i] <= length && !result.run_of_formula[i])
-        result.run_of_formula[i] = result.runs.size();
-    trace.cycles.resize(length);
-    result.runs.push_back(std::move(trace));
-  }
-  return result;
-}
 
 /// Tries the cheaper kind of leap first. `search` returns whether it has found all that it wants.
 void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs,
@@ -92,24 +26,25 @@ void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs,
   }
 }
 
-void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, std::vector<JudgedRun>& runs) {
+void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, RunPool& pool) {
   auto observed = model;
+  std::map<std::size_t, std::size_t> probe_of;
   std::vector<ExprId> conditions;
-  for (const auto formula : formulas)
-    conditions.push_back(add_observer(observed, formula).value_or(observed.expressions.truth(false)));
+  auto& open = pool.open;
+  std::erase_if(open, [&](std::size_t formula) {
+    const auto condition = add_observer(observed, formulas[formula]);
+    probe_of[formula] = conditions.size();
+    return observed.expressions.constant_value(conditions.emplace_back(condition.value_or(observed.expressions.truth(false)))) == 0;
+  });
   const SymbolicModel symbolic(session, observed, conditions);
-  const Judge judge(model, formulas, session);
   if (symbolic.interpreter().initial_error()) return;
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < formulas.size(); ++i)
-    if (observed.expressions.constant_value(conditions[i]) != 0) open.push_back(i);
 
   with_each_unroller(symbolic, model.inputs.size(), [&](Unroller& unroller) {
     while (!open.empty() && unroller.deepen()) {
       std::unordered_map<std::size_t, Term> wish_of;
       for (const auto formula : open) {
         std::vector<Term> sightings;
-        for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[formula]));
+        for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[probe_of.at(formula)]));
         wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
       }
       while (!open.empty()) {
@@ -119,13 +54,10 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
         if (!solution) break;
         Trace trace{std::move(solution->cycles)};
         for (auto& inputs : trace.cycles) inputs.resize(model.inputs.size());
-        auto lengths = judge.lengths_needed(trace);
-        if (std::erase_if(open, [&](std::size_t formula) { return lengths[formula] > 0; }) == 0) {
+        if (pool.offer(std::move(trace)))
+          session.allow(patience);
+        else
           unroller.leap_less();
-          continue;
-        }
-        runs.push_back({std::move(trace), std::move(lengths)});
-        session.allow(patience);
       }
     }
     return open.empty();
@@ -198,14 +130,15 @@ bool is_endless_stay(const Encoding& encoding, const SymbolicModel& symbolic, co
 
 } // namespace
 
-UnrolledRuns find_runs_by_unrolling(const SearchContext& context, const Model& model,
-                                    std::span<const ExprId> formulas) {
-  std::vector<JudgedRun> runs;
-  if (!formulas.empty()) {
-    Session session(context.control, context.deadline);
-    session.attempt([&] { gather_runs(session, model, formulas, runs); });
-  }
-  return fewest_of(std::move(runs), formulas.size());
+SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas) {
+  Session session(context.control, context.deadline);
+  RunPool pool(model, formulas, [&] { session.throw_if_stopped(); });
+  session.attempt([&] {
+    constexpr std::size_t too_many_machines = 100;
+    if (model.machines.size() > too_many_machines) offer_lockstep_runs(model, pool);
+    if (!pool.open.empty()) gather_runs(session, model, formulas, pool);
+  });
+  return pool.take_fewest();
 }
 
 std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model) {

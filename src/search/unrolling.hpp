@@ -1,18 +1,12 @@
 #pragma once
 
-#include "search/finding.hpp"
+#include "search/run_pool.hpp"
 #include "search/verifier.hpp"
 
 /// Runs that Z3 finds, for what no search can finish. The interpreter has confirmed each. Finding none proves nothing.
 namespace trapline {
 
-struct UnrolledRuns {
-  std::vector<Trace> runs;
-  /// For each formula, a run that shows it, perhaps before its last cycle.
-  std::vector<std::optional<std::size_t>> run_of_formula;
-};
-
-UnrolledRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas);
+SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas);
 
 /// A run whose last cycle fails, or that ends in a dead end.
 std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model);

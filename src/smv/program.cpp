@@ -56,7 +56,6 @@ private:
       deadlines_.clear();
       premises_ = name;
       const auto formula = ltl(specification.formula);
-
       module_.add_line(fmt::format("LTLSPEC {} -> !{}{}", premises_, formula, comment));
     }
   }
@@ -68,7 +67,7 @@ private:
 
   /// NuSMV prints a specification's formula and not its NAME, so a premise that is always true carries the name.
   std::string label(std::string_view meaning, std::string_view id) {
-    return fmt::format("{} != 0", module_.new_constant(meaning, id));
+    return fmt::format("{} != {}", module_.new_constant(meaning, id), no_label_);
   }
 
   /// NuSMV would print a case on many lines, between the label and the verdict.
@@ -161,6 +160,7 @@ private:
   Runs runs_;
   Module module_;
   Operators operators_{module_};
+  std::string no_label_ = module_.new_constant("__", "none");
   std::string watched_;
   Cycle cycle_;
   int monitors_ = 0;

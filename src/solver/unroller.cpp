@@ -198,7 +198,9 @@ std::optional<Unroller::Solution> Unroller::solve(const std::vector<Term>& wishe
     std::vector<Term> steadiness;
     for (const auto& step : steps_)
       steadiness.insert(steadiness.end(), step.keeps_inputs.begin(), step.keeps_inputs.end());
-    add_what_fits(required, std::move(steadiness), best);
+    // Each change that is needed costs a check, and nobody reads a run with so many.
+    constexpr std::size_t most_to_steady = 600;
+    if (steadiness.size() <= most_to_steady) add_what_fits(required, std::move(steadiness), best);
   });
   return read(best);
 }

@@ -1,6 +1,6 @@
 #include "suite/counterexample.hpp"
 
-#include "suite/routing.hpp"
+#include "search/routing.hpp"
 
 namespace trapline {
 namespace {

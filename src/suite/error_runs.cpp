@@ -1,7 +1,7 @@
 #include "suite/error_runs.hpp"
 
 #include "suite/random_runs.hpp"
-#include "suite/routing.hpp"
+#include "search/routing.hpp"
 
 #include <unordered_set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/state_graph.hpp"
-#include "suite/routing.hpp"
+#include "search/routing.hpp"
 #include "transform/laboratory.hpp"
 
 namespace trapline {

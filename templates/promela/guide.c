@@ -36,7 +36,7 @@ static void *tl_grow(void *block, size_t bytes) {
 }
 
 static tl_hash tl_mix(tl_hash hash, tl_hash value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15ULL;
+  hash = (hash * 0xD6E8FEB86659FD93ULL ^ value) * 0x9E3779B97F4A7C15ULL;
   return hash ^ hash >> 29;
 }
 
@@ -73,9 +73,11 @@ static int *tl_tally(tl_hash key) {
 
 static int tl_is_first(tl_hash key) { return !(*tl_tally(key))++; }
 
-/* The states that are followed: how new each was, the length of the stale tail that it ends, and its inputs. */
+/* The states that are followed: how new each was, the length of the stale tail that it ends, its inputs and its words. */
 static int *tl_nodes, tl_node_count, tl_node_room;
-static int *tl_node(int number) { return tl_nodes + (size_t)number * (2 + tl_input_count); }
+static size_t tl_node_size(void) { return 2 + tl_input_count + tl_state_width; }
+static int *tl_node(int number) { return tl_nodes + number * tl_node_size(); }
+static int *tl_state_of(int number) { return tl_node(number) + 2 + tl_input_count; }
 
 /* The inputs to try in one node. The first are the steady ones. */
 static int tl_candidates[TL_MOST_CANDIDATES][TL_WIDEST], tl_candidate_count, tl_listed_node = -1;
@@ -206,11 +208,12 @@ static void tl_list_candidates(int node, const int *state) {
 
 static void tl_follow(const int *state, int novelty, int tail) {
   if (tl_node_count == tl_node_room)
-    tl_nodes = tl_grow(tl_nodes, (size_t)(tl_node_room = 2 * tl_node_room + 256) * (2 + tl_input_count) * sizeof(int));
+    tl_nodes = tl_grow(tl_nodes, (tl_node_room = 2 * tl_node_room + 256) * tl_node_size() * sizeof(int));
   now.node = tl_node_count++;
   tl_node(now.node)[0] = novelty;
   tl_node(now.node)[1] = tail;
   tl_read_inputs(tl_node(now.node) + 2);
+  memcpy(tl_state_of(now.node), state, tl_state_width * sizeof(int));
   *tl_tally(tl_hash_of(1, state, tl_state_width)) = 1;
   tl_list_candidates(now.node, state);
   tl_promised += now.candidates = tl_candidate_count;
@@ -321,6 +324,8 @@ static int tl_has_new_label(void) {
 static void tl_guided_cycle_ends(void) {
   static const int nothing[TL_WIDEST];
   int state[TL_WIDEST], at, cycles, is_known;
+  /* A long cycle takes several steps, and other cycles may have started since this one did. */
+  memcpy(tl_source, tl_state_of(now.node), tl_state_width * sizeof(int));
   tl_read_state(state);
   cycles = now.failure ? 1 : tl_leap_length(state);
   for (at = 0; cycles > 1 && at < tl_state_width; ++at)

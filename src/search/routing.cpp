@@ -1,4 +1,4 @@
-#include "suite/routing.hpp"
+#include "search/routing.hpp"
 #include "search/pending_leaps.hpp"
 
 #include <unordered_set>
