@@ -35,8 +35,8 @@ public:
     });
   }
 
-  void try_induction(const SearchContext& context) override {
-    const auto findings = prove_by_induction(context, slice.model, formulas());
+  void try_induction(const SearchContext& context, Persistence persistence) override {
+    const auto findings = prove_by_induction(context, slice.model, formulas(), persistence);
     close([&](std::size_t index) { return findings[index]; });
   }
 
@@ -99,8 +99,8 @@ public:
         !(is_about_dead_ends_ && nearest_dead_end(exploration)))
       is_open_ = false;
   }
-  void try_induction(const SearchContext& context) override {
-    is_open_ = prove_free_of_errors(context, slice.model).answer != Answer::Absent;
+  void try_induction(const SearchContext& context, Persistence persistence) override {
+    is_open_ = prove_free_of_errors(context, slice.model, persistence).answer != Answer::Absent;
   }
   void try_unrolling(const SearchContext& context) override {
     if (auto run = find_error_by_unrolling(context, slice.model)) report({std::move(*run)});
@@ -142,13 +142,13 @@ public:
     if (found.bound == RiskyStay::Bound::Finite && found.cycles == stay.cycles) stay = found;
   }
 
-  void try_induction(const SearchContext& context) override {
+  void try_induction(const SearchContext& context, Persistence persistence) override {
     // Each longer stay that is found has to be ruled out in turn.
     for (int round = 0; round < 4 && is_open(); ++round) {
       const std::array longer{longer_stay()};
-      if (const auto proof = prove_by_induction(context, slice.model, longer)[0]; proof.answer == Answer::Absent)
+      if (const auto proof = prove_by_induction(context, slice.model, longer, persistence)[0]; proof.answer == Answer::Absent)
         stay = {RiskyStay::Bound::Finite, stay.cycles, proof.explanation};
-      else if (const auto found = find_runs_by_unrolling(context, slice.model, longer); !found.runs.empty())
+      else if (const auto found = persistence == Persistence::Full ? find_runs_by_unrolling(context, slice.model, longer) : SharedRuns(); !found.runs.empty())
         measure(found.runs[0]);
       else
         return;
@@ -205,6 +205,40 @@ std::optional<ExprId> risky_in_a_few_machines(Model& model) {
   return std::nullopt;
 }
 
+struct QueryGroup {
+  const Model* model;
+  Cone cone;
+  std::vector<std::size_t> queries;
+};
+
+/// Queries that need the same machines, variables and inputs share a slice. So do all that each read much of a large
+/// model, since finding a cone for each of them would take too long.
+std::vector<QueryGroup> group_by_slice(std::span<const Query> queries) {
+  constexpr std::size_t most_terms = 1000;
+  std::map<const Model*, Dependencies> dependencies;
+  const auto cone_of = [&](const Model& model, std::span<const ExprId> formulas) {
+    return dependencies.try_emplace(&model, model).first->second.cone(variables_read(model.expressions, formulas));
+  };
+  std::vector<QueryGroup> groups;
+  std::map<std::pair<const Model*, std::optional<Cone>>, std::size_t> places;
+  for (std::size_t index = 0; index < queries.size(); ++index) {
+    const auto& model = *queries[index].model;
+    std::optional<Cone> key;
+    if (const auto formula = queries[index].formula; model.expressions[formula].size <= most_terms)
+      std::erase_if(key.emplace(cone_of(model, std::array{formula})).variables,
+                    [&](VariableId id) { return model.variables[id].role == Role::Note; });
+    const auto [place, added] = places.try_emplace({&model, std::move(key)}, groups.size());
+    if (added) groups.push_back({&model});
+    groups[place->second].queries.push_back(index);
+  }
+  for (auto& group : groups) {
+    std::vector<ExprId> formulas;
+    for (const auto index : group.queries) formulas.push_back(queries[index].formula);
+    group.cone = cone_of(*group.model, formulas);
+  }
+  return groups;
+}
+
 template <class Questions>
 void climb_all(const SearchContext& context, Questions& questions, const Outlook& outlook) {
   std::vector<SliceQuestion*> all;
@@ -217,27 +251,10 @@ void climb_all(const SearchContext& context, Questions& questions, const Outlook
 
 std::vector<Finding> settle(const SearchContext& context, std::span<const Query> queries, const Outlook& outlook) {
   std::vector<Finding> findings(queries.size());
-  std::map<const Model*, Dependencies> dependencies;
-  std::map<std::pair<const Model*, Cone>, FormulaQuestion*> by_cone;
   std::deque<FormulaQuestion> questions;
-  // Formulas that each read much of a large model share one slice. Finding a cone for each would take too long.
-  const auto is_sweeping = [](const Query& query) {
-    constexpr std::size_t most_terms = 1000;
-    return query.model->expressions[query.formula].size > most_terms;
-  };
-  std::map<const Model*, std::vector<ExprId>> sweeping;
-  for (const auto& query : queries)
-    if (is_sweeping(query)) sweeping[query.model].push_back(query.formula);
-  const auto question_for = [&](const Model& model, std::span<const ExprId> formulas) {
-    const auto cone = dependencies.try_emplace(&model, model).first->second.cone(variables_read(model.expressions, formulas));
-    auto& question = by_cone[{&model, cone}];
-    return question != nullptr ? question : question = &questions.emplace_back(model, cone);
-  };
-  std::map<const Model*, FormulaQuestion*> shared;
-  for (const auto& [model, formulas] : sweeping) shared[model] = question_for(*model, formulas);
-  for (std::size_t index = 0; index < queries.size(); ++index) {
-    const auto& [model, formula] = queries[index];
-    (is_sweeping(queries[index]) ? shared[model] : question_for(*model, std::array{formula}))->add(formula, findings[index]);
+  for (const auto& group : group_by_slice(queries)) {
+    auto& question = questions.emplace_back(*group.model, group.cone);
+    for (const auto index : group.queries) question.add(queries[index].formula, findings[index]);
   }
   climb_all(context, questions, outlook);
   return findings;

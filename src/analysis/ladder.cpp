@@ -18,6 +18,7 @@ struct Rung {
   Method method = Method::Search;
   SearchPlan plan{};
   bool drops_ramps = false;
+  Persistence persistence = Persistence::Full;
 };
 
 /// An assumption about how a wide number changes makes the search keep that number.
@@ -63,8 +64,10 @@ public:
     const bool tries_exact = !treat_as_large && !was_searched;
     const bool is_exact_likely = cycles_of_two_timers(encoding_) <= medium;
     if (tries_exact && is_exact_likely) rungs.push_back(exact);
-    if (is_crowded(encoding_)) {
-      rungs.insert(rungs.begin(), {outlook.expects_runs ? unrolling : induction, outlook.expects_runs ? induction : unrolling});
+    constexpr std::size_t most_to_abstract = 8;
+    if (is_crowded(encoding_) && (outlook.expects_runs || model_.machines.size() > most_to_abstract)) {
+      rungs.insert(rungs.begin(), {{.method = Rung::Method::Induction, .persistence = Persistence::Brief}, unrolling, induction});
+      if (outlook.expects_runs) rungs.pop_front();
       rungs.push_back(guided);
     } else if (outlook.expects_runs) {
       rungs.insert(rungs.end(), {guided, unrolling, induction});
@@ -142,9 +145,10 @@ public:
 
   void step() {
     if (!has_work()) return;
+    const auto persistence = rungs_[0].persistence;
     const auto method = rungs_[0].method;
     rungs_.pop_front();
-    if (method == Rung::Method::Induction) question_.try_induction(context_);
+    if (method == Rung::Method::Induction) question_.try_induction(context_, persistence);
     if (method == Rung::Method::Unrolling) question_.try_unrolling(context_);
     if (method != Rung::Method::Search) return;
     search_->run();

@@ -3,6 +3,7 @@
 #include "search/target_search.hpp"
 #include "suite/replay.hpp"
 #include "transform/slice.hpp"
+#include "search/induction.hpp"
 
 namespace trapline {
 
@@ -34,7 +35,7 @@ public:
 
   /// The search may be of an abstraction, and may be incomplete.
   virtual void conclude(const TargetSearch& search, const Replayer& replayer) = 0;
-  virtual void try_induction(const SearchContext& context) = 0;
+  virtual void try_induction(const SearchContext& context, Persistence persistence) = 0;
   virtual void try_unrolling(const SearchContext& context) = 0;
   virtual void give_up(const std::string& reason) = 0;
 };

@@ -80,7 +80,12 @@ void Leftovers::rule_out(const std::vector<TrialId>& trials, std::span<const Exp
                          std::string_view conclusion) {
   const auto findings =
       settle(search_.context(), book_.model, formulas, {.share_of_time = check_.outlook.share_of_time / 4});
+  std::set<const Trace*> tried;
   for (std::size_t i = 0; i < trials.size(); ++i) {
+    // Where the mistake first counts, it often shows at once.
+    if (const auto& run = findings[i].run(); findings[i].answer == Answer::Found && is_open(trials[i]) && !run.loop_start &&
+        run.cycles.size() <= max_length_ && std::ranges::none_of(book_.model.machines, &Machine::is_table) && tried.insert(&run).second)
+      writer_.add_if_of_use(run);
     if (findings[i].answer == Answer::Absent)
       outcomes_[trials[i]] = {{Answer::Absent, {}, fmt::format("{}, by {}", conclusion, findings[i].explanation)}};
     if (findings[i].answer == Answer::Unknown) outcomes_[trials[i]] = {findings[i]};

@@ -90,8 +90,10 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
 }
 
 SearchPlan SectionCheck::guided_plan() const {
-  constexpr std::size_t for_mistakes = 1'500'000;
-  const std::size_t for_goals = is_crowded(search->encoding()) ? 80'000 : 600'000;
+  // Among many machines a search soon stops finding more, and the solver gets the rest.
+  const bool is_brief = is_crowded(search->encoding());
+  const std::size_t for_mistakes = is_brief ? 200'000 : 1'500'000;
+  const std::size_t for_goals = is_brief ? 80'000 : 600'000;
   if (needs_graph_) return {Steering::Guided, Thoroughness::Everything, for_mistakes};
   // It can prove nothing, and each requirement that it leaves open gets searches of its own.
   return {Steering::Guided, Thoroughness::FirstRuns, for_goals, goals.size()};

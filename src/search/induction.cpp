@@ -27,7 +27,8 @@ public:
   }
 
   /// The claims are about the probes, or else about errors.
-  void prove(bool are_probes) {
+  void prove(bool are_probes, Persistence persistence) {
+    persistence_ = persistence;
     if (symbolic_.interpreter().initial_error()) return;
     constexpr int walks = 8;
     for (int walk = 0; walk < walks && !claims_.open.empty(); ++walk) {
@@ -39,6 +40,7 @@ public:
     using enum Conjecture::Detail;
     try_induction(2);
     if (add_invariants(OneLiteral, claims_)) try_induction(0);
+    if (persistence == Persistence::Brief) return;
     if (add_invariants(TwoLiterals, claims_)) try_induction(0);
     // What is left may follow from itself over several cycles, with facts that nothing points to.
     if (add_invariants(SingleCells, {})) try_induction(2);
@@ -50,7 +52,7 @@ private:
   void attempt(const std::function<void()>& work) {
     if (claims_.open.empty()) return;
     // A larger model needs more for the same kind of proof.
-    session_.allow(4'000'000 + 5'000 * std::ssize(symbolic_.expressions()));
+    session_.allow((4'000'000 + 5'000 * std::ssize(symbolic_.expressions())) / (persistence_ == Persistence::Brief ? 8 : 1));
     session_.attempt(work);
   }
 
@@ -78,10 +80,11 @@ private:
   Wanderer wanderer_;
   Claims claims_;
   OnProof on_proof_;
+  Persistence persistence_ = Persistence::Full;
   std::vector<Fact> invariants_;
 };
 
-void prove_never(Session& session, const Model& model, std::vector<ExprId> conditions,
+void prove_never(Session& session, const Model& model, std::vector<ExprId> conditions, Persistence persistence,
                  const Prover::OnProof& on_proof) {
   const auto breaches = [](const TermRow&, const SymbolicCycle& cycle) {
     auto seen = cycle.probes;
@@ -91,14 +94,14 @@ void prove_never(Session& session, const Model& model, std::vector<ExprId> condi
   session.attempt([&] {
     const auto count = conditions.size();
     const SymbolicModel symbolic(session, model, std::move(conditions));
-    Prover(symbolic, count, breaches, on_proof).prove(true);
+    Prover(symbolic, count, breaches, on_proof).prove(true, persistence);
   });
 }
 
 } // namespace
 
 std::vector<Finding> prove_by_induction(const SearchContext& context, const Model& model,
-                                        std::span<const ExprId> formulas) {
+                                        std::span<const ExprId> formulas, Persistence persistence) {
   std::vector<Finding> findings(formulas.size(), {Answer::Unknown, {}, std::string(no_proof)});
   if (formulas.empty()) return findings;
   Session session(context.control, context.deadline);
@@ -113,19 +116,19 @@ std::vector<Finding> prove_by_induction(const SearchContext& context, const Mode
     if (condition) conditions.push_back(*condition);
   }
   if (!conditions.empty())
-    prove_never(session, shared, conditions, [&](std::size_t claim, std::string proof) {
+    prove_never(session, shared, conditions, persistence, [&](std::size_t claim, std::string proof) {
       findings[owners[claim]] = {Answer::Absent, {}, std::move(proof)};
     });
   for (const auto i : sequences) {
     auto observed = model;
     if (const auto condition = add_observer(observed, formulas[i]))
-      prove_never(session, observed, {*condition},
+      prove_never(session, observed, {*condition}, persistence,
                   [&](std::size_t, std::string proof) { findings[i] = {Answer::Absent, {}, std::move(proof)}; });
   }
   return findings;
 }
 
-Finding prove_free_of_errors(const SearchContext& context, const Model& model) {
+Finding prove_free_of_errors(const SearchContext& context, const Model& model, Persistence persistence) {
   Finding finding{Answer::Unknown, {}, std::string(no_proof)};
   Session session(context.control, context.deadline);
   session.attempt([&] {
@@ -138,7 +141,7 @@ Finding prove_free_of_errors(const SearchContext& context, const Model& model) {
     };
     Prover(symbolic, 1, breaches, [&](std::size_t, std::string proof) {
       finding = {Answer::Absent, {}, std::move(proof)};
-    }).prove(false);
+    }).prove(false, persistence);
   });
   return finding;
 }

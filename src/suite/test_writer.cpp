@@ -35,10 +35,22 @@ void TestWriter::add(const Trace& trace) {
   add_test([&](const Replayer::Observer& observer) { return replayer_.run(trace, observer); });
 }
 
+void TestWriter::add_if_of_use(const Trace& trace) {
+  const auto before = credit_count_;
+  add(trace);
+  if (credit_count_ == before) tests_.pop_back();
+}
+
 void TestWriter::grant(std::size_t target, std::size_t cycle_index) {
   if (search_.finding(target).answer == Answer::Absent)
     fail_cross_check("a test does what the search proved impossible");
-  if (!credits_[target]) credits_[target] = {tests_.size(), cycle_index + 1};
+  grant(credits_[target], cycle_index);
+}
+
+void TestWriter::grant(std::optional<Credit>& credit, std::size_t cycle_index) {
+  if (credit) return;
+  credit = {tests_.size(), cycle_index + 1};
+  ++credit_count_;
 }
 
 void TestWriter::add_test(const std::function<Recording(const Replayer::Observer&)>& replay) {
@@ -52,7 +64,7 @@ void TestWriter::add_test(const std::function<Recording(const Replayer::Observer
     search_.cycle_targets().for_each_met(label, [&](std::size_t target) { grant(target, index); });
     if (trial_credits_.empty()) return;
     for (const auto trial : watch_.observe(before, test.steps.back().inputs, snapshot, label))
-      trial_credits_[trial] = {tests_.size(), index + 1};
+      grant(trial_credits_[trial], index);
     before = snapshot;
   });
   for (const auto target : formula_targets_)

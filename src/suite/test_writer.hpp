@@ -21,6 +21,8 @@ public:
 
   void add(const Route& route);
   void add(const Trace& trace);
+  /// Only if it shows a goal that no earlier test does.
+  void add_if_of_use(const Trace& trace);
 
   const std::optional<Credit>& credit(std::size_t target) const { return credits_[target]; }
   const std::optional<Credit>& credit(TrialId trial) const { return trial_credits_[trial]; }
@@ -29,6 +31,7 @@ public:
 private:
   void add_test(const std::function<Recording(const Replayer::Observer&)>& replay);
   void grant(std::size_t target, std::size_t cycle_index);
+  void grant(std::optional<Credit>& credit, std::size_t cycle_index);
 
   const TargetSearch& search_;
   const Replayer& replayer_;
@@ -36,6 +39,7 @@ private:
   std::vector<std::size_t> formula_targets_;
   std::vector<std::optional<Credit>> credits_;
   Indexed<TrialId, std::optional<Credit>> trial_credits_;
+  std::size_t credit_count_ = 0;
   std::vector<Test> tests_;
 };
 

@@ -1,8 +1,8 @@
 #include "transform/mutation.hpp"
 #include "transform/slice.hpp"
-#include <numeric>
 
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace trapline {
@@ -15,6 +15,28 @@ std::set<VariableId> influenced_by(const Model& model, const Mutation& mutation)
   if (mutation.variable) changed.push_back(mutation.variable->variable);
   const auto influenced = Dependencies(model).influenced_by(changed);
   return {influenced.begin(), influenced.end()};
+}
+
+/// What the mutant needs a copy of. It shares the other machines with the model, which halves a large search. The
+/// copies run last, so a machine is copied too if a copy must read it before it has run.
+std::set<VariableId> to_be_copied(const Model& mutant, std::set<VariableId> copied) {
+  for (std::size_t known = 0; std::exchange(known, copied.size()) != copied.size();) {
+    std::set<VariableId> read_early;
+    for (const auto& machine : mutant.machines) {
+      auto written = written_by(machine);
+      written.push_back(machine.elapsed);
+      if (std::ranges::none_of(written, [&](VariableId id) { return copied.contains(id) || read_early.contains(id); }))
+        continue;
+      copied.insert(written.begin(), written.end());
+      std::vector<ExprId> expressions;
+      for (const auto& transition : machine.transitions) expressions.push_back(transition.guard);
+      for_each_action(machine, [&](const Action& action) {
+        if (action.value) expressions.push_back(*action.value);
+      });
+      for (const auto id : variables_read(mutant.expressions, expressions)) read_early.insert(id);
+    }
+  }
+  return copied;
 }
 
 class TwinBuilder {
@@ -35,9 +57,11 @@ public:
   }
 
   Twins build() {
-    for (const auto id : mutant_.variables.ids()) add_shadow_variable(id);
-    for (const auto& machine : mutant_.machines) declare_shadow_machine(machine);
-    for (const auto& machine : mutant_.machines) fill_shadow_machine(machine);
+    const auto copied = to_be_copied(mutant_, influenced_);
+    for (const auto id : copied) add_shadow_variable(id);
+    auto machines = mutant_.machines | std::views::filter([&](const Machine& machine) { return copied.contains(machine.state); });
+    for (const auto& machine : machines) declare_shadow_machine(machine);
+    for (const auto& machine : machines) fill_shadow_machine(machine);
     auto& x = twins_.expressions;
     auto differ = x.truth(false);
     for (const auto output : mutant_.outputs) {
