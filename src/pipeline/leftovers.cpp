@@ -11,6 +11,13 @@ namespace {
 constexpr std::string_view never_decides = "this never decides anything";
 constexpr std::string_view no_such_sequence = "no run has this sequence";
 
+/// The situation is `eventually lasts(condition, cycles)`.
+Occasion end_of_hold(Expressions& x, ExprId situation) {
+  const auto lasts = x[x[situation].operand[0]];
+  const auto is_over = x.make(Op::Held, {lasts.operand[0], x.cycles(x[lasts.operand[1]].range.low - 1)});
+  return {x.make(Op::Eventually, {is_over}), is_over};
+}
+
 } // namespace
 
 void Leftovers::settle_all(const Planner& planner) {
@@ -110,9 +117,8 @@ void Leftovers::settle_mistakes_in_situations() {
   for (std::size_t index = 0; index < book_.goals.size(); ++index) {
     const auto& goal = book_.goals[index];
     const auto trial = trials_.of_goal(index);
-    if (const auto occasion = is_open(trial) && writer_.credit(trials_.of_mistake(goal.mistake))
-                                  ? book_.occasion_of(goal)
-                                  : std::nullopt) {
+    if (!is_open(trial) || !writer_.credit(trials_.of_mistake(goal.mistake))) continue;
+    if (const auto occasion = goal.needs_steady_inputs ? end_of_hold(book_.model.expressions, goal.situation.value()) : book_.occasion_of(goal)) {
       open.push_back(trial);
       cases.emplace_back(&book_.mistakes[goal.mistake].mutation, *occasion);
     }

@@ -118,6 +118,7 @@ def test_the_subsets_and_the_fault_reaction_time(trapline):
     report = trapline.check(PRESS)
     assert {name: subset["states"] for name, subset in report["subsets"].items()} == {
         "normal": ["Ram.Moving"], "failsafe": ["Ram.Idle"], "risky": ["Ram.Braking"]}
+    assert "complete search" in report["risky_stay"].pop("proof")
     assert report["risky_stay"] == {"bound": "finite", "cycles": 3, "ms": 30}
     assert "3 cycles (30 ms)" in trapline("check", "model.sfm").stdout
 

@@ -1,7 +1,8 @@
 """The ways in which SPIN reports "errors: 0" for something false. None may end in "holds" or "unreachable".
 
 The first half uses models that are built to meet a trap, and expects the exact verdicts. The second half forces a trap
-on a correct model, by tampering with SPIN, the compiler or the verifier, and expects no proof.
+on a correct model, by tampering with SPIN, the compiler or the verifier, and expects no proof by SPIN. Z3 may
+still find one of its own.
 """
 import json
 import os
@@ -257,15 +258,15 @@ def tamper(trapline, spin='exec "$real" "$@"', before_compiling=":", after_compi
 
 
 def proofs_of_press(trapline, exit):
-    """The requirements said to hold, and the goals said to be unreachable."""
+    """The requirements and the goals whose proofs rest on SPIN."""
     press = trapline.write("press.sfm", PRESS)
     answer = trapline.json("generate", press, "-o", "out", "--cover", BASIC_KINDS, exit=exit)
-    proofs = [each["id"] for each in answer.get("requirements", []) if each["verdict"] in ("holds", "vacuous")]
-    proofs += [each["id"] for each in answer.get("unreachable_states", []) + answer.get("dead_transitions", [])]
+    results = [each for name in ("requirements", "unreachable_states", "dead_transitions")
+               for each in answer.get(name, [])]
+    assert not {"violated", "vacuous"} & {each.get("verdict") for each in results}
     if answer.get("suite"):
-        suite = json.loads(trapline.read("out/suite.json"))
-        proofs += [goal for goal, status in statuses(suite).items() if status == "unreachable"]
-    return set(proofs)
+        results += json.loads(trapline.read("out/suite.json"))["goals"]
+    return {each["id"] for each in results if "proof" in each and "Z3" not in each["proof"]}
 
 
 def test_tools_that_are_only_wrapped_still_give_proofs(trapline):
@@ -303,7 +304,7 @@ SPOILED_SEARCHES = {
 @pytest.mark.parametrize("trap", SPOILED_SEARCHES)
 def test_trap_forced_on_every_search_leaves_no_proof(trapline, trap):
     tamper(trapline, **SPOILED_SEARCHES[trap])
-    assert proofs_of_press(trapline, exit=(3, 4)) == set()
+    assert proofs_of_press(trapline, exit=(0, 3, 4)) == set()
 
 
 SPOILED_CLAIMS = {

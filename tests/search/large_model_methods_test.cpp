@@ -72,13 +72,16 @@ private:
     std::map<std::string, GoalStatus> expected;
     for (const auto& goal : suite_for(plain(), kinds).goals) expected[goal.id] = goal.status;
     const auto suite = suite_for(as_large(), kinds);
-    CHECK(suite.goals.size() == expected.size());
     for (const auto& goal : suite.goals) {
       CAPTURE(goal.id, goal.explanation);
       REQUIRE(expected.contains(goal.id));
       if (expected[goal.id] != GoalStatus::Unknown) CHECK(name_of(goal.status) == name_of(expected[goal.id]));
       count(name_of(goal.status), goal.explanation);
+      expected.erase(goal.id);
     }
+    // Only the inputs of its own slice are made to disturb a timer.
+    std::erase_if(expected, [](const auto& goal) { return goal.first.find("-while-") != std::string::npos; });
+    CHECK(expected.empty());
     for (const auto& fitted : fit_tests(suite, model_)) CHECK(fitted.problem.empty());
   }
 
