@@ -40,8 +40,8 @@ public:
     close([&](std::size_t index) { return findings[index]; });
   }
 
-  void try_unrolling(const SearchContext& context) override {
-    const auto found = find_runs_by_unrolling(context, slice.model, formulas());
+  void try_unrolling(const SearchContext& context, Persistence persistence) override {
+    const auto found = find_runs_by_unrolling(context, slice.model, formulas(), persistence);
     std::vector<std::shared_ptr<const Trace>> runs;
     runs.reserve(found.runs.size());
     for (const auto& run : found.runs) {
@@ -102,8 +102,8 @@ public:
   void try_induction(const SearchContext& context, Persistence persistence) override {
     is_open_ = prove_free_of_errors(context, slice.model, persistence).answer != Answer::Absent;
   }
-  void try_unrolling(const SearchContext& context) override {
-    if (auto run = find_error_by_unrolling(context, slice.model)) report({std::move(*run)});
+  void try_unrolling(const SearchContext& context, Persistence persistence) override {
+    if (auto run = find_error_by_unrolling(context, slice.model, persistence)) report({std::move(*run)});
   }
   void give_up(const std::string& reason) override { verdict.doubt = reason; }
 
@@ -148,15 +148,15 @@ public:
       const std::array longer{longer_stay()};
       if (const auto proof = prove_by_induction(context, slice.model, longer, persistence)[0]; proof.answer == Answer::Absent)
         stay = {RiskyStay::Bound::Finite, stay.cycles, proof.explanation};
-      else if (const auto found = persistence == Persistence::Full ? find_runs_by_unrolling(context, slice.model, longer) : SharedRuns(); !found.runs.empty())
+      else if (const auto found = find_runs_by_unrolling(context, slice.model, longer, persistence); !found.runs.empty())
         measure(found.runs[0]);
       else
         return;
     }
   }
 
-  void try_unrolling(const SearchContext& context) override {
-    if (const auto lasso = find_endless_stay(context, slice.model, risky_)) report_endless(*lasso);
+  void try_unrolling(const SearchContext& context, Persistence persistence) override {
+    if (const auto lasso = find_endless_stay(context, slice.model, risky_, persistence)) report_endless(*lasso);
   }
   void give_up(const std::string& reason) override { stay.explanation = reason; }
 

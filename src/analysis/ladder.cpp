@@ -48,33 +48,42 @@ public:
     });
   }
 
+  /// Which method suits a question is hard to foresee, so each gets a brief try before any gets a long one.
   std::deque<Rung> rungs(const Outlook& outlook, bool treat_as_large) const {
-    constexpr std::size_t small = 300'000;
+    constexpr std::size_t small = 150'000;
     constexpr std::size_t medium = 1'500'000;
     constexpr std::size_t large = 4'000'000;
-    const Rung induction{Rung::Method::Induction};
-    const Rung unrolling{Rung::Method::Unrolling};
-    const Rung guided{.plan = {.steering = Steering::Guided, .most_cycles = 2 * small}};
-    const bool can_abstract = has_ramps_ || !timers_.empty();
-    const bool was_searched = model_.machines.size() >= outlook.machines_searched;
+    constexpr double many_inputs = 500;
+    using enum Rung::Method;
+    const auto exact = [](std::size_t cycles) { return Rung{.plan = {.most_cycles = cycles}}; };
+    const auto guided = [](std::size_t cycles) { return Rung{.plan = {.steering = Steering::Guided, .most_cycles = cycles}}; };
+    const auto brief = [](Rung::Method method) { return Rung{.method = method, .persistence = Persistence::Brief}; };
     std::deque<Rung> rungs;
-    if (can_abstract && (treat_as_large || encoding_.state_bound() * encoding_.branching() > small))
-      rungs.push_back(abstraction({}, has_ramps_, medium));
-    const Rung exact{.plan = {.most_cycles = medium}};
-    const bool tries_exact = !treat_as_large && !was_searched;
-    const bool is_exact_likely = cycles_of_two_timers(encoding_) <= medium;
-    if (tries_exact && is_exact_likely) rungs.push_back(exact);
-    constexpr std::size_t most_to_abstract = 8;
-    if (is_crowded(encoding_) && (outlook.expects_runs || model_.machines.size() > most_to_abstract)) {
-      rungs.insert(rungs.begin(), {{.method = Rung::Method::Induction, .persistence = Persistence::Brief}, unrolling, induction});
-      if (outlook.expects_runs) rungs.pop_front();
-      rungs.push_back(guided);
-    } else if (outlook.expects_runs) {
-      rungs.insert(rungs.end(), {guided, unrolling, induction});
-    } else {
-      rungs.insert(rungs.end(), {induction, guided, unrolling});
-    }
-    if (tries_exact && !is_exact_likely) rungs.push_back(exact);
+    const auto add_if = [&](bool is_apt, std::initializer_list<Rung> more) {
+      if (is_apt) rungs.insert(rungs.end(), more);
+    };
+
+    const bool has_crowd = is_crowded(encoding_);
+    const bool is_large = treat_as_large || encoding_.state_bound() * encoding_.branching() > small;
+    const bool is_wide = has_crowd || (is_large && (stores_a_wide_number(encoding_) || encoding_.branching() > many_inputs));
+    const bool can_abstract = is_large && (has_ramps_ || !timers_.empty());
+    const bool tries_exact = !treat_as_large && model_.machines.size() < outlook.machines_searched;
+    const auto for_timers = cycles_of_two_timers(encoding_);
+    add_if(is_wide && !outlook.expects_runs, {brief(Induction)});
+    add_if(has_crowd, {brief(Unrolling)});
+    add_if(has_crowd && outlook.expects_runs, {{Unrolling}});
+    add_if(can_abstract, {abstraction({}, has_ramps_, small)});
+    add_if(tries_exact && !is_wide && !can_abstract, {exact(small)});
+    add_if(!has_crowd && outlook.expects_runs, {guided(small)});
+    add_if(!is_wide || outlook.expects_runs, {brief(Induction)});
+    add_if(!has_crowd, {brief(Unrolling)});
+
+    add_if(can_abstract, {abstraction({}, has_ramps_, medium)});
+    add_if(tries_exact && !has_crowd && for_timers <= medium, {exact(medium)});
+    add_if(has_crowd && !outlook.expects_runs, {{Unrolling}});
+    add_if(true, {{Induction}, guided(4 * small)});
+    add_if(!has_crowd, {{Unrolling}});
+    add_if(tries_exact && (has_crowd || for_timers > medium), {exact(medium)});
 
     // An abstraction did what no run of the model was found to do, so the next ones keep more: the nearest timers
     // first.
@@ -149,13 +158,16 @@ public:
     const auto method = rungs_[0].method;
     rungs_.pop_front();
     if (method == Rung::Method::Induction) question_.try_induction(context_, persistence);
-    if (method == Rung::Method::Unrolling) question_.try_unrolling(context_);
+    if (method == Rung::Method::Unrolling) question_.try_unrolling(context_, persistence);
     if (method != Rung::Method::Search) return;
     search_->run();
     const Replayer replayer(search_->encoding(), formulas_);
     if (search_->exploration().is_complete) audit_with_random_runs(*search_, replayer, 1);
     question_.conclude(*search_, replayer);
     note_reason();
+    // More cycles would not change what a complete search says.
+    if (search_->exploration().is_complete && !search_->plan().abstraction.empty())
+      std::erase_if(rungs_, [&](const Rung& rung) { return rung.plan.free_timers == search_->plan().free_timers && rung.drops_ramps == relaxed_.has_value() && !rung.plan.abstraction.empty(); });
     search_.reset();
   }
 
@@ -226,6 +238,18 @@ bool is_crowded(const Encoding& encoding) {
   for (const auto& machine : machines)
     settings *= static_cast<double>(machine.states.size()) * (encoding.keeps(machine.elapsed) ? per_timer : 1);
   return machines.size() > few_machines && settings > most_settings;
+}
+
+bool stores_a_wide_number(const Encoding& encoding) {
+  constexpr Value wide = 1000;
+  const auto& model = encoding.model;
+  return std::ranges::any_of(encoding.kept,
+                             [&](VariableId id) {
+                               return model.variables[id].role < Role::State && model.variables[id].range.size() > wide;
+                             }) ||
+         std::ranges::any_of(encoding.memories, [&](ExprId id) {
+           return model.expressions[id].op == Op::Prev && model.expressions[id].range.size() > wide;
+         });
 }
 
 double cycles_of_two_timers(const Encoding& encoding) {

@@ -36,16 +36,18 @@ public:
   /// The search may be of an abstraction, and may be incomplete.
   virtual void conclude(const TargetSearch& search, const Replayer& replayer) = 0;
   virtual void try_induction(const SearchContext& context, Persistence persistence) = 0;
-  virtual void try_unrolling(const SearchContext& context) = 0;
+  virtual void try_unrolling(const SearchContext& context, Persistence persistence) = 0;
   virtual void give_up(const std::string& reason) = 0;
 };
 
-/// Tries ever dearer methods on each question until it is settled: a small exact search; an abstraction with free
-/// timers; induction; a guided search; unrolling; abstractions that keep more; and an exact search of any size.
+/// Tries ever dearer methods on each question until it is settled: an abstraction with free timers, induction, unrolling,
+/// guided and exact searches, abstractions that keep more, and last an exact search of any size.
 void climb(const SearchContext& context, std::span<SliceQuestion* const> questions, const Outlook& outlook);
 
 /// Whether the machines are so many that a search sees little of them, and a solver does better.
 bool is_crowded(const Encoding& encoding);
+/// Every value of a wide number is a state of its own, and few such searches ever end.
+bool stores_a_wide_number(const Encoding& encoding);
 /// The cycles that an exhaustive search would try if the two longest timers ran side by side.
 double cycles_of_two_timers(const Encoding& encoding);
 /// Whether a search could even be written and started in good time.

@@ -8,22 +8,6 @@
 #include <fmt/format.h>
 
 namespace trapline {
-namespace {
-
-/// Every value of a wide number is a state of its own, and few such searches ever end.
-bool stores_a_wide_number(const Encoding& encoding) {
-  constexpr Value wide = 1000;
-  const auto& model = encoding.model;
-  return std::ranges::any_of(encoding.kept,
-                             [&](VariableId id) {
-                               return model.variables[id].role < Role::State && model.variables[id].range.size() > wide;
-                             }) ||
-         std::ranges::any_of(encoding.memories, [&](ExprId id) {
-           return model.expressions[id].op == Op::Prev && model.expressions[id].range.size() > wide;
-         });
-}
-
-} // namespace
 
 SectionCheck::SectionCheck(const SearchContext& context, Model& whole, const Section& section, std::size_t sections,
                            const CheckOptions& options, std::unique_ptr<SectionUser> user)
@@ -80,12 +64,12 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
   constexpr std::size_t ample = 3'000'000;
   constexpr std::size_t brief = 400'000;
   plan.most_cycles = 4 * goals.size() + (is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
-  // Counting through a long timer with every input costs more than leaping, and proving what is left.
-  constexpr double most_cycles_of_one_timer = 50'000;
-  const auto is_long = [&](const Timer& timer) {
-    return !timer.gaps().empty() && static_cast<double>(timer.cap) * encoding.branching() > most_cycles_of_one_timer;
-  };
-  if (std::ranges::any_of(timers_of(encoding), is_long) || cycles_of_two_timers(encoding) > static_cast<double>(*plan.most_cycles) || !is_promising(encoding, plan)) return std::nullopt;
+  // Counting through long timers with every input costs more than leaping, and proving what is left.
+  constexpr double most_cycles_of_timers = 50'000;
+  const auto has_gaps = [](const Timer& timer) { return !timer.gaps().empty(); };
+  if ((cycles_of_two_timers(encoding) > most_cycles_of_timers && std::ranges::any_of(timers_of(encoding), has_gaps)) ||
+      !is_promising(encoding, plan))
+    return std::nullopt;
   return plan;
 }
 
@@ -96,7 +80,7 @@ SearchPlan SectionCheck::guided_plan() const {
   const std::size_t for_goals = is_brief ? 80'000 : 600'000;
   if (needs_graph_) return {Steering::Guided, Thoroughness::Everything, for_mistakes};
   // It can prove nothing, and each requirement that it leaves open gets searches of its own.
-  return {Steering::Guided, Thoroughness::FirstRuns, for_goals, goals.size()};
+  return {Steering::Guided, Thoroughness::WhileFruitful, for_goals, goals.size()};
 }
 
 bool SectionCheck::is_search_enough() const {
@@ -112,6 +96,7 @@ bool SectionCheck::prepare(SharedCompiler& compiler) {
     outlook.expects_runs = true;
     return false;
   }
+  if (stage_ == Stage::Exhausted) outlook.machines_searched = model_.machines.size();
   const auto plan = stage_ == Stage::Fresh ? exhaustive_plan() : std::nullopt;
   stage_ = plan ? Stage::Exhausted : Stage::Guided;
   search->prepare(plan ? *plan : guided_plan(), compiler);
@@ -130,7 +115,6 @@ void SectionCheck::conclude() {
   const auto replayer = make_replayer();
   report.states = stage_ == Stage::Fresh ? 0 : search->graph().nodes.size();
   report.is_complete = search->exploration().is_complete;
-  if (stage_ != Stage::Fresh && !report.is_complete) outlook.machines_searched = model_.machines.size();
   if (!part.section.is_checked_elsewhere) find_errors(replayer);
   // Runs end at an error, so what lies beyond one would only seem dead.
   if (report.errors.empty()) settle_open_targets(replayer);

@@ -14,13 +14,14 @@ namespace {
 
 /// Up to here a whole graph is cheap, and makes for shorter tests than the first counterexamples would.
 constexpr std::size_t small_graph = 30'000;
+constexpr std::size_t brief_wait = 4000;
 constexpr std::size_t large_graph = 1'000'000;
 
 /// Builds the graph from a search's log.
 class GraphRecorder {
 public:
-  GraphRecorder(const SearchContext& context, const Encoding& encoding, Sufficiency is_sufficient)
-      : result(encoding), context_(context), encoding_(encoding), is_sufficient_(std::move(is_sufficient)) {}
+  GraphRecorder(const SearchContext& context, const Encoding& encoding, Thoroughness thoroughness, Sufficiency count_missing)
+      : result(encoding), context_(context), encoding_(encoding), is_impatient_(thoroughness == Thoroughness::WhileFruitful), count_missing_(std::move(count_missing)) {}
 
   DataReceiver listen(std::size_t memory_limit) {
     log_.emplace(encoding_, SearchLog::Listener{
@@ -55,8 +56,11 @@ private:
     auto& graph = result.graph;
     const auto known_labels = graph.labels.size();
     Edge edge{source_, graph.nodes.intern(state), {}, graph.labels.intern(label), repeats};
-    if (graph.labels.size() > known_labels) has_enough_ = is_sufficient_(label);
-    if (++cycles_ > small_graph && has_enough_) stop_reason = "the search was stopped once every goal was reached";
+    ++cycles_;
+    if (graph.labels.size() > known_labels)
+      if (const auto missing = count_missing_(label); std::exchange(missing_, missing) != missing) last_find_ = cycles_;
+    if (missing_ == 0 && cycles_ > small_graph) stop_reason = "the search was stopped once every goal was reached";
+    if (missing_ && is_impatient_ && cycles_ > 3 * last_find_ + brief_wait) stop_reason = "the search reached no further goals";
     if (cycles_ > large_graph && was_seen_lately(edge)) return;
     edge.inputs = graph.inputs.intern(inputs);
     graph.add(edge);
@@ -79,12 +83,14 @@ private:
 
   const SearchContext& context_;
   const Encoding& encoding_;
-  Sufficiency is_sufficient_;
+  bool is_impatient_;
+  Sufficiency count_missing_;
   std::optional<SearchLog> log_;
   NodeId source_{};
   std::size_t cycles_ = 0;
   bool has_started_ = false;
-  bool has_enough_ = false;
+  std::optional<std::size_t> missing_;
+  std::size_t last_find_ = 0;
   std::vector<Edge> recent_;
   std::unordered_set<std::uint64_t> failed_;
 };
@@ -121,7 +127,7 @@ Exploration explore(const SearchContext& context, const Encoding& encoding, cons
   const auto memory = context.settings.memory_limit / 2;
   std::unique_ptr<GraphRecorder> recorder;
   const auto start_afresh = [&] {
-    recorder = std::make_unique<GraphRecorder>(context, encoding, new_sufficiency());
+    recorder = std::make_unique<GraphRecorder>(context, encoding, plan.thoroughness, new_sufficiency());
     return recorder->listen(memory * 3 / 4);
   };
   start_afresh();

@@ -5,8 +5,9 @@
 
 namespace trapline {
 
-/// When a large search may stop, once it has reached every target about a single cycle.
-enum class Thoroughness { Everything, UnlessErrorFree, FirstRuns };
+/// When a large search may stop, once it has reached every target about a single cycle. With `WhileFruitful`, it also
+/// stops when it has reached no new one for long.
+enum class Thoroughness { Everything, UnlessErrorFree, FirstRuns, WhileFruitful };
 
 /// How to search a model.
 struct SearchPlan {
@@ -40,8 +41,8 @@ struct Exploration {
   std::string explanation; ///< The proof if complete; otherwise why not.
 };
 
-/// Told of each new label. True once nothing more is needed of the search.
-using Sufficiency = std::function<bool(Row label)>;
+/// Told of each new label. Returns how many targets are still wanted, or nothing if the search must go on regardless.
+using Sufficiency = std::function<std::optional<std::size_t>(Row label)>;
 
 /// `verifier` runs the logging program of `encoding`. `new_sufficiency` is called before each attempt.
 Exploration explore(const SearchContext& context, const Encoding& encoding, const LoggingVerifier& verifier,

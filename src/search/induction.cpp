@@ -52,7 +52,7 @@ private:
   void attempt(const std::function<void()>& work) {
     if (claims_.open.empty()) return;
     // A larger model needs more for the same kind of proof.
-    session_.allow((4'000'000 + 5'000 * std::ssize(symbolic_.expressions())) / (persistence_ == Persistence::Brief ? 8 : 1));
+    session_.allow(steps_for(persistence_, 4'000'000 + 5'000 * std::ssize(symbolic_.expressions())));
     session_.attempt(work);
   }
 

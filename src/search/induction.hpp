@@ -2,12 +2,10 @@
 
 #include "search/finding.hpp"
 #include "search/verifier.hpp"
+#include "search/persistence.hpp"
 
 /// Proofs by Z3, for what no search can finish. A run counts only up to the cycle in which the model fails.
 namespace trapline {
-
-/// A brief attempt gives up soon, which suits formulas that may well have a run.
-enum class Persistence { Brief, Full };
 
 /// For each formula: Absent with the proof's text, or Unknown. Only finitely decided formulas can be proved absent.
 std::vector<Finding> prove_by_induction(const SearchContext& context, const Model& model,

@@ -106,7 +106,7 @@ void TargetSearch::search_cycles(const std::vector<std::size_t>& open) {
         if (awaited[target]) --missing;
         awaited[target] = false;
       });
-      return missing == 0 && !needs_proof && !needs_graph;
+      return needs_proof || needs_graph ? std::nullopt : std::optional(static_cast<std::size_t>(missing));
     };
   };
   context_.control.progress("compiling the search");

@@ -10,14 +10,14 @@ namespace trapline {
 namespace {
 
 /// Spent on each new run before giving up.
-constexpr Session::Effort patience = 15'000'000;
+Session::Effort patience(Persistence persistence) { return steps_for(persistence, 15'000'000); }
 
 /// Tries the cheaper kind of leap first. `search` returns whether it has found all that it wants.
-void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs,
+void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs, Persistence persistence,
                         const std::function<bool(Unroller&)>& search) {
   for (const auto leaps : {Unroller::Leaps::Plain, Unroller::Leaps::Pulses}) {
     bool is_done = false;
-    symbolic.session().allow(patience);
+    symbolic.session().allow(patience(persistence));
     symbolic.session().attempt([&] {
       Unroller unroller(symbolic, real_inputs, leaps);
       is_done = search(unroller);
@@ -26,7 +26,7 @@ void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs,
   }
 }
 
-void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, RunPool& pool) {
+void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, Persistence persistence, RunPool& pool) {
   auto observed = model;
   std::map<std::size_t, std::size_t> probe_of;
   std::vector<ExprId> conditions;
@@ -39,7 +39,7 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
   const SymbolicModel symbolic(session, observed, conditions);
   if (symbolic.interpreter().initial_error()) return;
 
-  with_each_unroller(symbolic, model.inputs.size(), [&](Unroller& unroller) {
+  with_each_unroller(symbolic, model.inputs.size(), persistence, [&](Unroller& unroller) {
     while (!open.empty() && unroller.deepen()) {
       std::unordered_map<std::size_t, Term> wish_of;
       for (const auto formula : open) {
@@ -55,7 +55,7 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
         Trace trace{std::move(solution->cycles)};
         for (auto& inputs : trace.cycles) inputs.resize(model.inputs.size());
         if (pool.offer(std::move(trace)))
-          session.allow(patience);
+          session.allow(patience(persistence));
         else
           unroller.leap_less();
       }
@@ -130,18 +130,18 @@ bool is_endless_stay(const Encoding& encoding, const SymbolicModel& symbolic, co
 
 } // namespace
 
-SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas) {
+SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas, Persistence persistence) {
   Session session(context.control, context.deadline);
   RunPool pool(model, formulas, [&] { session.throw_if_stopped(); });
   session.attempt([&] {
     constexpr std::size_t too_many_machines = 100;
     if (model.machines.size() > too_many_machines) offer_lockstep_runs(model, pool);
-    if (!pool.open.empty()) gather_runs(session, model, formulas, pool);
+    if (!pool.open.empty()) gather_runs(session, model, formulas, persistence, pool);
   });
   return pool.take_fewest();
 }
 
-std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model) {
+std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model, Persistence persistence) {
   Session session(context.control, context.deadline);
   std::optional<Trace> found;
   session.attempt([&] {
@@ -150,10 +150,10 @@ std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const
       found = Trace();
       return;
     }
-    session.allow(patience);
+    session.allow(patience(persistence));
     DeadEnds dead_ends(symbolic);
     if (dead_ends.is_one(symbolic.interpreter().initial())) found = Trace();
-    with_each_unroller(symbolic, model.inputs.size(), [&](Unroller& unroller) {
+    with_each_unroller(symbolic, model.inputs.size(), persistence, [&](Unroller& unroller) {
       for (bool goes_on = unroller.deepen(); !found && goes_on;) {
         std::vector<Term> errors;
         for (const auto& step : unroller.steps())
@@ -177,7 +177,7 @@ std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const
   return found;
 }
 
-std::optional<Trace> find_endless_stay(const SearchContext& context, const Model& model, ExprId condition) {
+std::optional<Trace> find_endless_stay(const SearchContext& context, const Model& model, ExprId condition, Persistence persistence) {
   Session session(context.control, context.deadline);
   std::optional<Trace> found;
   session.attempt([&] {
@@ -185,7 +185,7 @@ std::optional<Trace> find_endless_stay(const SearchContext& context, const Model
     if (symbolic.interpreter().initial_error()) return;
     const Encoding encoding(model, {condition});
     Unroller unroller(symbolic, model.inputs.size());
-    session.allow(patience);
+    session.allow(patience(persistence));
     for (bool goes_on = unroller.deepen(); !found && goes_on;) {
       // A loop that closes earlier also closes at the last step, from a later start. It never starts at reset.
       const auto& steps = unroller.steps();

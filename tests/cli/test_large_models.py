@@ -1,5 +1,6 @@
 """Models that no plain search can finish: wide inputs, long timers and many machines."""
 import json
+import re
 import subprocess
 import sys
 
@@ -60,7 +61,7 @@ def test_a_slow_analogue_input_gets_its_boundary_values_and_a_proof(trapline):
     model = trapline.write("tank.sfm", TANK)
     answer = trapline.json("generate", model, "-o", "out", "--cover", "transitions,boundaries")
     assert not answer["search"]["complete"] and verdicts(answer) == {"Closes": "holds"}
-    assert "abstraction" in answer["requirements"][0]["proof"]
+    assert re.search("abstraction|induction", answer["requirements"][0]["proof"])
     suite = json.loads(trapline.read("out/suite.json"))
     assert [status for goal, status in statuses(suite).items() if goal.startswith("transitions/")] == ["covered"] * 5
     levels = {step["in"]["level"] for test in suite["tests"] for step in test["steps"]}
