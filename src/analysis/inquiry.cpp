@@ -6,6 +6,7 @@
 #include "suite/counterexample.hpp"
 #include "suite/error_runs.hpp"
 #include "transform/error_sites.hpp"
+#include "transform/notes.hpp"
 
 #include <deque>
 
@@ -18,7 +19,7 @@ class FormulaQuestion : public SliceQuestion {
 public:
   using SliceQuestion::SliceQuestion;
 
-  void add(ExprId formula, Finding& finding) { open_.push_back({slice.translate(formula), &finding}); }
+  void add(ExprId formula, Finding& finding) { open_.push_back({unpack_notes(slice.model, slice.translate(formula)), &finding}); }
 
   bool is_open() const override { return !open_.empty(); }
   std::vector<ExprId> formulas() const override {

@@ -68,7 +68,7 @@ private:
   void try_induction(std::size_t largest_k) {
     claims_.on_proof = [&](std::size_t claim, std::size_t k) {
       on_proof_(claim, fmt::format(
-                           "by {}induction in Z3{}", k < 2 ? "" : fmt::format("{}-", k),
+                           "{}induction in Z3{}", k < 2 ? "" : fmt::format("{}-", k),
                            invariants_.empty() ? "" : ", with " + count_of(invariants_.size(), "auxiliary invariant")));
     };
     attempt([&] { prove_by_k_induction(symbolic_, invariants_, largest_k, claims_); });
