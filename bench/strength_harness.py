@@ -15,6 +15,8 @@ INCLUDE = f"-I{SPECS / 'common'}"
 OPTIMISING_COMPILER = ["cc", "-O2"]
 # There are more than a thousand mutants, and most run for only a moment.
 QUICK_COMPILER = ["tcc"] if shutil.which("tcc") else ["cc"]
+# Millions of inputs are tried in each state.
+SLOW_TO_COMPARE = {"ceiling_speed_monitor"}
 # The harness sets an alarm against hangs. Any other signal, such as Ctrl-C, says nothing about a mutant.
 CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT, signal.SIGALRM}
 
@@ -40,11 +42,12 @@ class Harness:
         sources = [str(file) for file in files if file.suffix == ".c" and not file.stem.endswith("_binding")]
         self.program = _compile([*OPTIMISING_COMPILER, *sources, "-ldl"], version / "harness")
         self.environment = subject.name
+        self.mutant_compiler = OPTIMISING_COMPILER if subject.name in SLOW_TO_COMPARE else QUICK_COMPILER
         self.original = self._library(subject.original, OPTIMISING_COMPILER)
 
     def classify(self, variant: Variant) -> str:
         """Says `different`, `equivalent` or `undecided`, without the help of Trapline. A crash is a difference."""
-        library = self._library(variant, QUICK_COMPILER)
+        library = self._library(variant, self.mutant_compiler)
         cached = library.with_suffix(".verdict")
         if not cached.exists() or not cached.read_text():
             cached.write_bytes(self._run(self.original, "compare", library, may_crash=True) or b"different")
@@ -52,7 +55,7 @@ class Harness:
 
     def failures(self, variant: Variant, suites: list[Path]) -> list[bool]:
         """Whether the variant fails each suite. A crash or a hang fails the suite that was running."""
-        library = self._library(variant, QUICK_COMPILER)
+        library = self._library(variant, self.mutant_compiler)
         letters = b""
         while len(letters) < len(suites):
             letters += self._run(library, "replay", *suites[len(letters):], may_crash=True)
