@@ -41,6 +41,19 @@ std::vector<Finding> compare_twins(const SearchContext& context, const Model& mo
   return findings;
 }
 
+/// Most wrong starting values of a remembered input are forgotten after one cycle, which twins would be slow to show.
+bool is_forgotten_at_once(const SearchContext& context, const Model& model, const Mutation& mutation) {
+  constexpr std::size_t few_machines = 2;
+  if (!context.settings.reduce || model.machines.size() <= few_machines || !mutation.states.empty() || !mutation.variable ||
+      model.variables[mutation.variable->variable].role != Role::Input)
+    return false;
+  bool leaves_outputs_open = false;
+  for (const auto& machine : model.machines)
+    for_each_action(machine, [&](const Action& action) { leaves_outputs_open = leaves_outputs_open || !action.value; });
+  const auto mutant = mutated(model, mutation);
+  return !leaves_outputs_open && prove_starts_alike(context, model, Interpreter(mutant).initial());
+}
+
 /// In a plain table, a wrong target is harmless if the two states are alike, which is far quicker to see.
 bool only_swaps_alike_states(const Model& model, const Mutation& mutation, const std::vector<int>& classes) {
   if (classes.empty() || mutation.variable || mutation.states.size() != 1) return false;
@@ -70,19 +83,23 @@ std::vector<bool> are_plainly_equivalent(const Model& model, std::span<const Mut
 std::vector<Finding> find_differences(const SearchContext& context, const Model& model,
                                       std::span<const Mutation* const> mutations) {
   const auto is_plain = are_plainly_equivalent(model, mutations);
-  std::vector<const Mutation*> hard;
-  for (std::size_t index = 0; index < mutations.size(); ++index)
-    if (!is_plain[index]) hard.push_back(mutations[index]);
-  auto compared = compare_twins(
-      context, model, hard.size(), [&](std::size_t index) { return make_twins(model, *hard[index]); }, "");
   const auto* const plain_proof =
       is_plain_cube_table(model)
           ? "this mistake can never reach an output, by following the rows of the model and the mutant side by side"
           : "no inputs tell the two states apart, by partition refinement of the whole table";
-  std::vector<Finding> findings;
-  auto next = compared.begin();
-  for (const bool plain : is_plain)
-    findings.push_back(plain ? Finding{Answer::Absent, {}, plain_proof} : std::move(*next++));
+  std::vector<Finding> findings(mutations.size());
+  std::vector<std::size_t> hard;
+  for (std::size_t index = 0; index < mutations.size(); ++index) {
+    if (is_plain[index])
+      findings[index] = {Answer::Absent, {}, plain_proof};
+    else if (is_forgotten_at_once(context, model, *mutations[index]))
+      findings[index] = {Answer::Absent, {}, "this mistake can never reach an output: Z3 shows that cycle 1 leaves no trace of it"};
+    else
+      hard.push_back(index);
+  }
+  auto compared = compare_twins(
+      context, model, hard.size(), [&](std::size_t index) { return make_twins(model, *mutations[hard[index]]); }, "");
+  for (std::size_t index = 0; index < hard.size(); ++index) findings[hard[index]] = std::move(compared[index]);
   return findings;
 }
 

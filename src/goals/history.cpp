@@ -16,6 +16,7 @@ public:
     for (const auto move : machine_.moves.ids()) collect_uses(move);
     for (const auto state : machine_.states.ids()) add_ignored_inputs(state);
     add_kept_variables();
+    add_settings();
     for (const auto& use : uses_) {
       for (const auto state : machine_.states.ids()) add_remembered_input(use, state);
       if (use.level) add_fresh_edge(use, *use.level);
@@ -115,6 +116,27 @@ private:
                        book_.with_effect(
                            id_, moves, [&](Transition& changed) { changed.actions.push_back(reset); },
                            x_.make(Op::NotEqual, {model_.read(variable), value})));
+      }
+    }
+  }
+
+  /// Where a setting picks an output's value in one state, a program may let it do so in others. So each state is tried
+  /// under both values, with the mistake of leaving it at once.
+  void add_settings() {
+    std::set<VariableId> settings;
+    for_each_action(machine_, [&](const Action& action) {
+      for (const auto id : action.value ? variables_read(x_, *action.value) : std::vector<VariableId>())
+        if (model_.variables[id].role == Role::FixedInput && model_.variables[id].type == bool_type) settings.insert(id);
+    });
+    for (const auto setting : machine_.states.size() > 1 ? settings : std::set<VariableId>()) {
+      for (const auto state : machine_.states.ids()) {
+        for (const auto condition : {model_.read(setting), x_.negation(model_.read(setting))}) {
+          const auto text = to_text(model_, condition);
+          const auto elsewhere = static_cast<StateId>(index_of(state) == 0 ? 1 : 0);
+          book_.add_goal(GoalKind::History, id_for(state, "with", text),
+                         fmt::format("{} works with the setting '{}'", name_of_state(state), text),
+                         book_.with_extra_transition(id_, state, {.guard = condition, .target = elsewhere}, true));
+        }
       }
     }
   }

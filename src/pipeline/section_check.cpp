@@ -9,6 +9,21 @@
 
 namespace trapline {
 
+namespace {
+
+/// Fewer cycles where each has very much to evaluate. A table looks its one row up.
+std::size_t affordable(const Encoding& encoding, std::size_t cycles) {
+  constexpr std::size_t ordinary_terms = 5000;
+  constexpr std::size_t fewest = 20'000;
+  const auto& model = encoding.model;
+  if (std::ranges::any_of(model.machines, &Machine::is_table)) return cycles;
+  std::size_t terms = 0;
+  for (const auto root : model.roots(encoding.probes)) terms += model.expressions[root].size;
+  return std::max(fewest, cycles * ordinary_terms / std::max(terms, ordinary_terms));
+}
+
+} // namespace
+
 SectionCheck::SectionCheck(const SearchContext& context, Model& whole, const Section& section, std::size_t sections,
                            const CheckOptions& options, std::unique_ptr<SectionUser> user)
     : part(whole, section), context_(context), whole_(whole), model_(part.model), user_(std::move(user)),
@@ -63,7 +78,7 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
   const auto& encoding = search->encoding();
   constexpr std::size_t ample = 3'000'000;
   constexpr std::size_t brief = 400'000;
-  plan.most_cycles = 4 * goals.size() + (is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
+  plan.most_cycles = 4 * goals.size() + affordable(encoding, is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
   // Counting through long timers with every input costs more than leaping, and proving what is left.
   constexpr double most_cycles_of_timers = 50'000;
   const auto has_gaps = [](const Timer& timer) { return !timer.gaps().empty(); };
@@ -78,9 +93,9 @@ SearchPlan SectionCheck::guided_plan() const {
   const bool is_brief = is_crowded(search->encoding());
   const std::size_t for_mistakes = is_brief ? 200'000 : 1'500'000;
   const std::size_t for_goals = is_brief ? 80'000 : 600'000;
-  if (needs_graph_) return {Steering::Guided, Thoroughness::Everything, for_mistakes};
+  if (needs_graph_) return {Steering::Guided, Thoroughness::Everything, affordable(search->encoding(), for_mistakes)};
   // It can prove nothing, and each requirement that it leaves open gets searches of its own.
-  return {Steering::Guided, Thoroughness::WhileFruitful, for_goals, goals.size()};
+  return {Steering::Guided, Thoroughness::WhileFruitful, affordable(search->encoding(), for_goals), goals.size()};
 }
 
 bool SectionCheck::is_search_enough() const {

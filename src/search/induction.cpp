@@ -13,6 +13,7 @@
 namespace trapline {
 namespace {
 
+constexpr Session::Effort effort_for_one_cycle = 5'000'000;
 constexpr std::string_view no_proof = "Z3 found no proof by induction";
 
 /// Tries ever costlier kinds of invariant on the claims that are left.
@@ -128,12 +129,33 @@ std::vector<Finding> prove_by_induction(const SearchContext& context, const Mode
   return findings;
 }
 
+bool prove_starts_alike(const SearchContext& context, Model model, const Snapshot& other_start) {
+  std::vector<ExprId> outputs;
+  for (const auto id : model.outputs) outputs.push_back(model.variables[id].definition.value_or(model.read(id)));
+  Session session(context.control, context.deadline);
+  bool are_alike = false;
+  session.attempt([&] {
+    session.allow(steps_for(Persistence::Brief, effort_for_one_cycle));
+    const SymbolicModel symbolic(session, model, outputs);
+    auto solver = session.new_solver();
+    const auto inputs = symbolic.unknown_inputs(solver);
+    const auto own = symbolic.step(symbolic.constant_cells(symbolic.interpreter().initial()), inputs);
+    const auto other = symbolic.step(symbolic.constant_cells(other_start), inputs);
+    std::vector differences{negation(other.succeeds)};
+    for (const auto row : {&SymbolicCycle::after, &SymbolicCycle::probes})
+      for (std::size_t i = 0; i < (own.*row).size(); ++i)
+        differences.push_back(compare(Op::NotEqual, (own.*row)[i], (other.*row)[i]));
+    solver.add(both(own.succeeds, any_of(session.z3(), differences)));
+    are_alike = !session.is_satisfiable(solver, {});
+  });
+  return are_alike;
+}
+
 Finding prove_free_of_errors(const SearchContext& context, const Model& model, Persistence persistence) {
   Finding finding{Answer::Unknown, {}, std::string(no_proof)};
   Session session(context.control, context.deadline);
   session.attempt([&] {
-    constexpr Session::Effort effort_for_dead_ends = 5'000'000;
-    session.allow(effort_for_dead_ends);
+    session.allow(effort_for_one_cycle);
     const SymbolicModel symbolic(session, model, {});
     const DeadEnds dead_ends(symbolic);
     const auto breaches = [&](const TermRow& before, const SymbolicCycle& cycle) {

@@ -268,14 +268,14 @@ static int tl_novelty_of_value(tl_hash rest, int at, int value) {
   const tl_hash key = tl_mix(rest, at + 2);
   int *record, is_record;
   if (tl_slot_of(tl_mix(key, (unsigned)value))->key) return TL_NOT_NEW;
+  /* Where no leap gets to the end of a timer, one run must still walk there. */
+  record = tl_tally(tl_mix(key, 1ULL << 32));
+  is_record = word->kind == TL_TIMER && value > *record;
+  if (is_record) *record = value;
   if ((word->kind == TL_TIMER && value <= TL_SETTLING) || (next < word->mark_count && tl_job[word->marks + next] <= value + 2LL)) {
     tl_tally(tl_mix(key, (unsigned)value));
     return TL_NEW;
   }
-  /* Where no leap is possible, one run must still get to the end of a timer. */
-  record = tl_tally(tl_mix(key, 1ULL << 32));
-  is_record = word->kind == TL_TIMER && value > *record;
-  if (is_record) *record = value;
   if (word->kind != TL_RAMP && !is_record && ++*tl_tally(tl_mix(key, 2ULL << 32)) > FEW) return TL_NOT_NEW;
   tl_tally(tl_mix(key, (unsigned)value));
   return TL_SLIGHTLY_NEW;
