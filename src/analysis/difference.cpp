@@ -26,8 +26,7 @@ std::vector<Finding> compare_twins(const SearchContext& context, const Model& mo
     queries.reserve(twins.size());
     for (const auto& each : twins) queries.push_back({&each.model, each.differ});
     const auto share = 0.2 * static_cast<double>(twins.size()) / static_cast<double>(count - first);
-    std::ranges::move(settle(quiet, queries, {.share_of_time = share}),
-                      std::back_inserter(findings));
+    std::ranges::move(settle(quiet, queries, {.share_of_time = share}), std::back_inserter(findings));
   }
   findings.resize(count, {Answer::Unknown, {}, std::string(time_limit_reason)});
   for (auto& finding : findings) {
@@ -44,8 +43,8 @@ std::vector<Finding> compare_twins(const SearchContext& context, const Model& mo
 /// Most wrong starting values of a remembered input are forgotten after one cycle, which twins would be slow to show.
 bool is_forgotten_at_once(const SearchContext& context, const Model& model, const Mutation& mutation) {
   constexpr std::size_t few_machines = 2;
-  if (!context.settings.reduce || model.machines.size() <= few_machines || !mutation.states.empty() || !mutation.variable ||
-      model.variables[mutation.variable->variable].role != Role::Input)
+  if (!context.settings.reduce || model.machines.size() <= few_machines || !mutation.states.empty() ||
+      !mutation.variable || model.variables[mutation.variable->variable].role != Role::Input)
     return false;
   bool leaves_outputs_open = false;
   for (const auto& machine : model.machines)
@@ -93,7 +92,8 @@ std::vector<Finding> find_differences(const SearchContext& context, const Model&
     if (is_plain[index])
       findings[index] = {Answer::Absent, {}, plain_proof};
     else if (is_forgotten_at_once(context, model, *mutations[index]))
-      findings[index] = {Answer::Absent, {}, "this mistake can never reach an output: Z3 shows that cycle 1 leaves no trace of it"};
+      findings[index] = {
+          Answer::Absent, {}, "this mistake can never reach an output: Z3 shows that cycle 1 leaves no trace of it"};
     else
       hard.push_back(index);
   }

@@ -19,7 +19,9 @@ class FormulaQuestion : public SliceQuestion {
 public:
   using SliceQuestion::SliceQuestion;
 
-  void add(ExprId formula, Finding& finding) { open_.push_back({unpack_notes(slice.model, slice.translate(formula)), &finding}); }
+  void add(ExprId formula, Finding& finding) {
+    open_.push_back({unpack_notes(slice.model, slice.translate(formula)), &finding});
+  }
 
   bool is_open() const override { return !open_.empty(); }
   std::vector<ExprId> formulas() const override {
@@ -30,6 +32,7 @@ public:
 
   void conclude(const TargetSearch& search, const Replayer& replayer) override {
     close([&](std::size_t target) {
+      search.context().control.throw_if_stopped();
       const auto run =
           is_real(search) ? confirmed_run(search, replayer, target, search.context().control) : std::nullopt;
       return run ? Finding{Answer::Found, *run} : search.finding(target);
@@ -147,9 +150,11 @@ public:
     // Each longer stay that is found has to be ruled out in turn.
     for (int round = 0; round < 4 && is_open(); ++round) {
       const std::array longer{longer_stay()};
-      if (const auto proof = prove_by_induction(context, slice.model, longer, persistence)[0]; proof.answer == Answer::Absent)
+      if (const auto proof = prove_by_induction(context, slice.model, longer, persistence)[0];
+          proof.answer == Answer::Absent)
         stay = {RiskyStay::Bound::Finite, stay.cycles, proof.explanation};
-      else if (const auto found = find_runs_by_unrolling(context, slice.model, longer, persistence); !found.runs.empty())
+      else if (const auto found = find_runs_by_unrolling(context, slice.model, longer, persistence);
+               !found.runs.empty())
         measure(found.runs[0]);
       else
         return;
@@ -256,6 +261,7 @@ std::vector<Finding> settle(const SearchContext& context, std::span<const Query>
   for (const auto& group : group_by_slice(queries)) {
     auto& question = questions.emplace_back(*group.model, group.cone);
     for (const auto index : group.queries) question.add(queries[index].formula, findings[index]);
+    drop_unread_notes(question.slice.model, question.formulas());
   }
   climb_all(context, questions, outlook);
   return findings;

@@ -24,7 +24,6 @@ struct ErrorVerdict {
 ErrorVerdict settle_errors(const SearchContext& context, const Model& model, const Outlook& outlook);
 
 /// `longest_found` is the length of a stay that some run has.
-RiskyStay settle_risky_stay(const SearchContext& context, Model& model, Value longest_found,
-                            const Outlook& outlook);
+RiskyStay settle_risky_stay(const SearchContext& context, Model& model, Value longest_found, const Outlook& outlook);
 
 } // namespace trapline

@@ -56,7 +56,9 @@ public:
     constexpr double many_inputs = 500;
     using enum Rung::Method;
     const auto exact = [](std::size_t cycles) { return Rung{.plan = {.most_cycles = cycles}}; };
-    const auto guided = [](std::size_t cycles) { return Rung{.plan = {.steering = Steering::Guided, .most_cycles = cycles}}; };
+    const auto guided = [](std::size_t cycles) {
+      return Rung{.plan = {.steering = Steering::Guided, .most_cycles = cycles}};
+    };
     const auto brief = [](Rung::Method method) { return Rung{.method = method, .persistence = Persistence::Brief}; };
     std::deque<Rung> rungs;
     const auto add_if = [&](bool is_apt, std::initializer_list<Rung> more) {
@@ -65,7 +67,8 @@ public:
 
     const bool has_crowd = is_crowded(encoding_);
     const bool is_large = treat_as_large || encoding_.state_bound() * encoding_.branching() > small;
-    const bool is_wide = has_crowd || (is_large && (stores_a_wide_number(encoding_) || encoding_.branching() > many_inputs));
+    const bool is_wide =
+        has_crowd || (is_large && (stores_a_wide_number(encoding_) || encoding_.branching() > many_inputs));
     const bool can_abstract = is_large && (has_ramps_ || !timers_.empty());
     const bool tries_exact = !treat_as_large && model_.machines.size() < outlook.machines_searched;
     const auto for_timers = cycles_of_two_timers(encoding_);
@@ -167,7 +170,10 @@ public:
     note_reason();
     // More cycles would not change what a complete search says.
     if (search_->exploration().is_complete && !search_->plan().abstraction.empty())
-      std::erase_if(rungs_, [&](const Rung& rung) { return rung.plan.free_timers == search_->plan().free_timers && rung.drops_ramps == relaxed_.has_value() && !rung.plan.abstraction.empty(); });
+      std::erase_if(rungs_, [&](const Rung& rung) {
+        return rung.plan.free_timers == search_->plan().free_timers && rung.drops_ramps == relaxed_.has_value() &&
+               !rung.plan.abstraction.empty();
+      });
     search_.reset();
   }
 

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "search/induction.hpp"
 #include "search/target_search.hpp"
 #include "suite/replay.hpp"
 #include "transform/slice.hpp"
-#include "search/induction.hpp"
 
 namespace trapline {
 
 /// What decides the order of the methods, and how long the last may take.
 struct Outlook {
-  bool expects_runs = false; ///< Nothing has looked for them yet. Otherwise proofs are tried first.
+  bool expects_runs = false;  ///< Nothing has looked for them yet. Otherwise proofs are tried first.
   double share_of_time = 0.4; ///< With none, there is no last attempt.
   /// A search of this many machines was too large, and is not worth repeating at that size.
   std::size_t machines_searched = SIZE_MAX;
@@ -40,8 +40,8 @@ public:
   virtual void give_up(const std::string& reason) = 0;
 };
 
-/// Tries ever dearer methods on each question until it is settled: an abstraction with free timers, induction, unrolling,
-/// guided and exact searches, abstractions that keep more, and last an exact search of any size.
+/// Tries ever dearer methods on each question until it is settled: an abstraction with free timers, induction,
+/// unrolling, guided and exact searches, abstractions that keep more, and last an exact search of any size.
 void climb(const SearchContext& context, std::span<SliceQuestion* const> questions, const Outlook& outlook);
 
 /// Whether the machines are so many that a search sees little of them, and a solver does better.

@@ -126,7 +126,8 @@ private:
     std::set<VariableId> settings;
     for_each_action(machine_, [&](const Action& action) {
       for (const auto id : action.value ? variables_read(x_, *action.value) : std::vector<VariableId>())
-        if (model_.variables[id].role == Role::FixedInput && model_.variables[id].type == bool_type) settings.insert(id);
+        if (model_.variables[id].role == Role::FixedInput && model_.variables[id].type == bool_type)
+          settings.insert(id);
     });
     for (const auto setting : machine_.states.size() > 1 ? settings : std::set<VariableId>()) {
       for (const auto state : machine_.states.ids()) {

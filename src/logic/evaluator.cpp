@@ -194,7 +194,8 @@ std::optional<std::size_t> shown_by(const Expressions& expressions, ExprId formu
                                     const Valuations& valuations, std::size_t length) {
   if (length == 0) return std::nullopt;
   // Most goals are of this form, and there may be thousands.
-  if (const auto node = expressions[formula]; truth && node.op == Op::Eventually && !expressions[node.operand[0]].traits.temporal) {
+  if (const auto node = expressions[formula];
+      truth && node.op == Op::Eventually && !expressions[node.operand[0]].traits.temporal) {
     const auto& truths = valuations(node.operand[0]);
     const auto first = static_cast<std::size_t>(std::ranges::find(truths, true) - truths.begin());
     return first < length ? std::optional(first) : std::nullopt;

@@ -7,6 +7,7 @@
 
 #include <cassert>
 #include <map>
+#include <set>
 
 namespace trapline {
 
@@ -42,7 +43,10 @@ public:
       return {.refusal = std::move(refusal)};
     }
     snapshot_.started = true;
-    for (const auto note : model_.notes) values_[note] = 0;
+    keeps_notes_ = snapshot_.is_still && std::ranges::equal(inputs, earlier_inputs) && !is_near_a_time_limit();
+    snapshot_.is_still = !model_.notes.empty();
+    if (!keeps_notes_)
+      for (const auto note : model_.notes) values_[note] = 0;
     for (const auto& machine : model_.machines) run(machine);
     observe();
     remember();
@@ -78,6 +82,20 @@ private:
     return std::nullopt;
   }
 
+  bool is_near_a_time_limit() const {
+    const auto is_near = [&](Value timer) {
+      return std::ranges::any_of(interpreter_.durations_,
+                                 [&](Interval limit) { return timer >= limit.low - 1 && timer <= limit.high + 2; });
+    };
+    return std::ranges::any_of(model_.machines,
+                               [&](const Machine& machine) { return is_near(values_[machine.elapsed]); }) ||
+           std::ranges::any_of(interpreter_.memories_, [&](const Memory& memory) {
+             const auto& node = nodes_[memory.owner];
+             const auto count = snapshot_.memories[static_cast<std::size_t>(node.value)];
+             return node.op == Op::Held && count > 0 && is_near(count);
+           });
+  }
+
   std::optional<MoveId> first_enabled(const Machine& machine) {
     for (const auto move : machine.states[state_of(machine)].moves) {
       const auto& transition = machine.transitions[machine.moves[move].transition];
@@ -89,9 +107,12 @@ private:
   void run(const Machine& machine) {
     const auto move = first_enabled(machine);
     values_[machine.move] = move ? move_value(*move) : 0;
-    for (const auto& note : machine.states[state_of(machine)].notes)
-      if (note.value) values_[note.target] = evaluate(*note.value);
+    keeps_notes_ = keeps_notes_ && !move;
+    if (!keeps_notes_)
+      for (const auto& note : machine.states[state_of(machine)].notes)
+        if (note.value) values_[note.target] = evaluate(*note.value);
     if (!move) return;
+    snapshot_.is_still = false;
     const auto& transition = machine.transitions[machine.moves[*move].transition];
     run(transition.actions);
     if (!transition.target) return;
@@ -156,6 +177,7 @@ private:
     if (node.op == Op::Held && is_cycle_zero_) return;
     const auto now = blame ? checked(node.operand[0], *blame) : evaluate(node.operand[0]);
     auto& memory = snapshot_.memories[static_cast<std::size_t>(node.value)];
+    if (node.op == Op::Prev ? memory != now : (memory == 0) != (now == 0)) snapshot_.is_still = false;
     memory = node.op == Op::Prev || now == 0 ? now : memory + 1;
   }
 
@@ -225,6 +247,8 @@ private:
   Snapshot& snapshot_;
   Indexed<VariableId, Value>& values_;
   bool is_cycle_zero_;
+  /// Notes can be most of the work, and in a long wait they stay as they were.
+  bool keeps_notes_ = false;
   std::span<const ExprId> more_memories_;
   std::optional<ExprId> bad_division_;
   std::optional<Mishap> error_;
@@ -239,6 +263,11 @@ Interpreter::Interpreter(const Model& model, std::vector<ExprId> probes) : model
     const auto found = blame.find(x[owner].value);
     memories_.push_back({owner, found == blame.end() ? std::nullopt : std::optional(found->second)});
   }
+  std::set<std::pair<Value, Value>> durations;
+  for (const auto id : model.notes.empty() ? std::vector<ExprId>() : x.reachable(model.roots()))
+    if (x[id].type == duration_type && x[x.unwrapped(id)].op != Op::Read)
+      durations.emplace(x[id].range.low, x[id].range.high);
+  for (const auto& [low, high] : durations) durations_.push_back({low, high});
   initial_error_ = start(initial_);
 }
 

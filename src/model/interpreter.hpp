@@ -12,6 +12,8 @@ struct Snapshot {
   Subset subset = Subset::Normal;
   std::vector<bool> probes;
   std::vector<Value> earlier_inputs; ///< The inputs of the cycle before.
+  /// Only timers changed in the last cycle. It is kept up only for a model with notes.
+  bool is_still = false;
 };
 
 /// Whether an imported machine had no way out in this observation. No test goes that far.
@@ -62,6 +64,7 @@ private:
   const Model& model_;
   std::vector<ExprId> probes_;
   std::vector<Memory> memories_;
+  std::vector<Interval> durations_; ///< All that a note can compare a timer with.
   Snapshot initial_;
   std::optional<Mishap> initial_error_;
 };

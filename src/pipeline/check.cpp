@@ -9,7 +9,11 @@ CheckReport check_model(Model& model, const CheckOptions& options, const Control
   const SearchContext context(options.search, control);
   const auto whole = as_one_section();
   auto report = check_sections(
-      context, model, options.search.reduce ? plan_sections(model, {.min_sil = options.min_sil, .treat_as_large = options.search.treat_as_large}) : whole, options);
+      context, model,
+      options.search.reduce
+          ? plan_sections(model, {.min_sil = options.min_sil, .treat_as_large = options.search.treat_as_large})
+          : whole,
+      options);
   return report.has_misfit ? check_sections(context, model, whole, options) : report;
 }
 

@@ -25,7 +25,9 @@ bool is_in_shard(const Shard& shard, std::size_t section, std::size_t sections, 
 
 /// Takes in what one more section, with other outputs, says of a mistake that none has shown so far.
 void add_view(GoalRecord& known, GoalRecord other) {
-  const auto is_settled = [](const GoalRecord& goal) { return goal.status != GoalStatus::Unknown && !goal.is_unobservable; };
+  const auto is_settled = [](const GoalRecord& goal) {
+    return goal.status != GoalStatus::Unknown && !goal.is_unobservable;
+  };
   if (is_settled(known)) return;
   if (is_settled(other) || (known.is_unobservable && other.status == GoalStatus::Unknown)) {
     known = std::move(other);
@@ -44,7 +46,8 @@ public:
   Generation run() {
     const auto whole = as_one_section();
     const SectionNeeds needs{options_.check.min_sil, *kinds_.rbegin() >= GoalKind::Conditions,
-                             kinds_.contains(GoalKind::Subsets) ? SubsetDuty::All : SubsetDuty::None, options_.check.search.treat_as_large};
+                             kinds_.contains(GoalKind::Subsets) ? SubsetDuty::All : SubsetDuty::None,
+                             options_.check.search.treat_as_large};
     if (!Interpreter(model_).initial_error()) {
       if (options_.earlier != nullptr) keep_tests_of(*options_.earlier);
       if (options_.extra_states) add_complete_suite(*options_.extra_states);
@@ -148,7 +151,7 @@ private:
     parts.resize(parts.size() + sections.size());
     // No mistake may count as unobservable because a section was left out.
     const auto report = make_parts(sections, std::span(parts).last(sections.size()),
-               [&](std::size_t, const std::string& id) { return ids.contains(id); });
+                                   [&](std::size_t, const std::string& id) { return ids.contains(id); });
     return report.errors.empty() && !report.has_misfit;
   }
 

@@ -89,9 +89,12 @@ void Leftovers::rule_out(const std::vector<TrialId>& trials, std::span<const Exp
       settle(search_.context(), book_.model, formulas, {.share_of_time = check_.outlook.share_of_time / 4});
   std::set<const Trace*> tried;
   for (std::size_t i = 0; i < trials.size(); ++i) {
+    search_.context().control.throw_if_stopped();
     // Where the mistake first counts, it often shows at once.
-    if (const auto& run = findings[i].run(); findings[i].answer == Answer::Found && is_open(trials[i]) && !run.loop_start &&
-        run.cycles.size() <= max_length_ && std::ranges::none_of(book_.model.machines, &Machine::is_table) && tried.insert(&run).second)
+    if (const auto& run = findings[i].run(); findings[i].answer == Answer::Found && is_open(trials[i]) &&
+                                             !run.loop_start && run.cycles.size() <= max_length_ &&
+                                             std::ranges::none_of(book_.model.machines, &Machine::is_table) &&
+                                             tried.insert(&run).second)
       writer_.add_if_of_use(run);
     if (findings[i].answer == Answer::Absent)
       outcomes_[trials[i]] = {{Answer::Absent, {}, fmt::format("{}, by {}", conclusion, findings[i].explanation)}};
@@ -118,7 +121,8 @@ void Leftovers::settle_mistakes_in_situations() {
     const auto& goal = book_.goals[index];
     const auto trial = trials_.of_goal(index);
     if (!is_open(trial) || !writer_.credit(trials_.of_mistake(goal.mistake))) continue;
-    if (const auto occasion = goal.needs_steady_inputs ? end_of_hold(book_.model.expressions, goal.situation.value()) : book_.occasion_of(goal)) {
+    if (const auto occasion = goal.needs_steady_inputs ? end_of_hold(book_.model.expressions, goal.situation.value())
+                                                       : book_.occasion_of(goal)) {
       open.push_back(trial);
       cases.emplace_back(&book_.mistakes[goal.mistake].mutation, *occasion);
     }

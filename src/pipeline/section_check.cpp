@@ -78,7 +78,8 @@ std::optional<SearchPlan> SectionCheck::exhaustive_plan() const {
   const auto& encoding = search->encoding();
   constexpr std::size_t ample = 3'000'000;
   constexpr std::size_t brief = 400'000;
-  plan.most_cycles = 4 * goals.size() + affordable(encoding, is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
+  plan.most_cycles =
+      4 * goals.size() + affordable(encoding, is_alone_ && !stores_a_wide_number(encoding) ? ample : brief);
   // Counting through long timers with every input costs more than leaping, and proving what is left.
   constexpr double most_cycles_of_timers = 50'000;
   const auto has_gaps = [](const Timer& timer) { return !timer.gaps().empty(); };
@@ -107,7 +108,9 @@ bool SectionCheck::is_search_enough() const {
 
 bool SectionCheck::prepare(SharedCompiler& compiler) {
   if (stage_ == Stage::Guided || (stage_ == Stage::Exhausted && is_search_enough())) return false;
-  if (context_.settings.reduce && (!is_searchable(search->encoding()) || (is_crowded(search->encoding()) && !needs_graph_ && part.section.subjects.empty() && part.slice))) {
+  if (context_.settings.reduce &&
+      (!is_searchable(search->encoding()) ||
+       (is_crowded(search->encoding()) && !needs_graph_ && part.section.subjects.empty() && part.slice))) {
     outlook.expects_runs = true;
     return false;
   }

@@ -205,7 +205,8 @@ private:
                 : "no way was found from this situation to an output that would show the mistake");
     result.is_unobservable = result.status == GoalStatus::Unreachable && outcome->is_from_twins;
     const auto subject = check_.part.origin(book_.mistakes[goal.mistake].mutation.subject(model_));
-    if (check_.part.section.partly_seen.contains(subject) && (result.is_unobservable || result.status == GoalStatus::Unknown))
+    if (check_.part.section.partly_seen.contains(subject) &&
+        (result.is_unobservable || result.status == GoalStatus::Unknown))
       suite.unseen[suite.goals.size() - 1] = subject;
   }
 

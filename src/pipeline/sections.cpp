@@ -15,7 +15,8 @@ bool is_output(const Model& model, VariableId id) {
 class SectionPlanner {
 public:
   explicit SectionPlanner(const Model& model, bool treat_as_large = false)
-      : model_(model), treat_as_large_(treat_as_large), dependencies_(model), holders_(model.variables.size()), is_timed_(model.variables.size()) {
+      : model_(model), treat_as_large_(treat_as_large), dependencies_(model), holders_(model.variables.size()),
+        is_timed_(model.variables.size()) {
     for (const auto id : model.expressions.reachable(model.roots()))
       if (const auto node = model.expressions[id]; node.op == Op::Read)
         is_timed_[static_cast<VariableId>(node.value)] = node.type == duration_type;
@@ -222,7 +223,8 @@ std::vector<Section> plan_wide_sections(const Model& model, const std::set<Varia
 }
 
 SectionModel::SectionModel(Model& whole, const Section& planned)
-    : section(planned), slice(!planned.is_whole ? std::optional<Slice>(std::in_place, whole, planned.cone) : std::nullopt),
+    : section(planned),
+      slice(!planned.is_whole ? std::optional<Slice>(std::in_place, whole, planned.cone) : std::nullopt),
       model(slice ? slice->model : whole) {
   if (!slice) return;
   for (const auto index : section.requirements) slice->add_requirement(whole.requirements[index]);

@@ -19,7 +19,7 @@ struct Section {
   std::vector<Condition> watched{};
   SubsetDuty subsets = SubsetDuty::All;
   bool is_checked_elsewhere = false; ///< It serves only to look for mistakes.
-  bool is_whole = false; ///< The model as it is, which answers for all.
+  bool is_whole = false;             ///< The model as it is, which answers for all.
 };
 
 inline std::vector<Section> as_one_section() { return {Section{.is_whole = true}}; }

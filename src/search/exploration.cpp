@@ -20,8 +20,10 @@ constexpr std::size_t large_graph = 1'000'000;
 /// Builds the graph from a search's log.
 class GraphRecorder {
 public:
-  GraphRecorder(const SearchContext& context, const Encoding& encoding, Thoroughness thoroughness, Sufficiency count_missing)
-      : result(encoding), context_(context), encoding_(encoding), is_impatient_(thoroughness == Thoroughness::WhileFruitful), count_missing_(std::move(count_missing)) {}
+  GraphRecorder(const SearchContext& context, const Encoding& encoding, Thoroughness thoroughness,
+                Sufficiency count_missing)
+      : result(encoding), context_(context), encoding_(encoding),
+        is_impatient_(thoroughness == Thoroughness::WhileFruitful), count_missing_(std::move(count_missing)) {}
 
   DataReceiver listen(std::size_t memory_limit) {
     log_.emplace(encoding_, SearchLog::Listener{
@@ -60,7 +62,8 @@ private:
     if (graph.labels.size() > known_labels)
       if (const auto missing = count_missing_(label); std::exchange(missing_, missing) != missing) last_find_ = cycles_;
     if (missing_ == 0 && cycles_ > small_graph) stop_reason = "the search was stopped once every goal was reached";
-    if (missing_ && is_impatient_ && cycles_ > 3 * last_find_ + brief_wait) stop_reason = "the search reached no further goals";
+    if (missing_ && is_impatient_ && cycles_ > 3 * last_find_ + brief_wait)
+      stop_reason = "the search reached no further goals";
     if (cycles_ > large_graph && was_seen_lately(edge)) return;
     edge.inputs = graph.inputs.intern(inputs);
     graph.add(edge);
@@ -131,13 +134,12 @@ Exploration explore(const SearchContext& context, const Encoding& encoding, cons
     return recorder->listen(memory * 3 / 4);
   };
   start_afresh();
-  const auto report =
-      verifier.run(is_guided ? guide_tables(encoding) : std::vector<Word>{0}, plan.most_cycles,
-                   {.expected_states = expected_states(encoding, plan),
-                    .expected_depth = expected_depth(encoding, plan),
-                    .memory_limit = memory,
-                    .deadline = context.after_share(plan.share_of_time),
-                    .listen = start_afresh});
+  const auto report = verifier.run(is_guided ? guide_tables(encoding) : std::vector<Word>{0}, plan.most_cycles,
+                                   {.expected_states = expected_states(encoding, plan),
+                                    .expected_depth = expected_depth(encoding, plan),
+                                    .memory_limit = memory,
+                                    .deadline = context.after_share(plan.share_of_time),
+                                    .listen = start_afresh});
 
   auto& result = recorder->result;
   result.graph.finish();

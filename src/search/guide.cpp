@@ -92,7 +92,8 @@ public:
     for (const auto& choice : encoding.joint_choices()) add_group(choice);
     for (const auto& choice : encoding.lone_choices()) add_group(choice);
     const auto offsets = near({numbers_.lower_bound(0), numbers_.end()}, {-INT32_MAX, INT32_MAX}, {1, -1});
-    const std::array<Value, header_size> header{0, put(words), put(groups_), group_count_, put(offsets), std::ssize(offsets)};
+    const std::array<Value, header_size> header{
+        0, put(words), put(groups_), group_count_, put(offsets), std::ssize(offsets)};
     std::ranges::copy(header, tables.begin());
   }
 
@@ -123,14 +124,15 @@ private:
     std::vector<Value> values;
     for (const auto& row : choice.rows) values.insert(values.end(), row.begin(), row.end());
     std::vector<Value> context;
-    for (const auto id : choice.context) context.push_back(std::ranges::find(encoding_.kept, id) - encoding_.kept.begin());
+    for (const auto id : choice.context)
+      context.push_back(std::ranges::find(encoding_.kept, id) - encoding_.kept.begin());
     std::vector<Value> spans;
     for (const auto& [setting, span] : choice.spans) {
       spans.insert(spans.end(), {static_cast<Value>(span.first), static_cast<Value>(span.count)});
       spans.insert(spans.end(), setting.begin(), setting.end());
     }
-    groups_.insert(groups_.end(), {put(places), std::ssize(places), put(values), std::ssize(choice.rows), 0, 0, 0, 0, 0, 0,
-                                   put(context), std::ssize(context), put(spans), std::ssize(choice.spans)});
+    groups_.insert(groups_.end(), {put(places), std::ssize(places), put(values), std::ssize(choice.rows), 0, 0, 0, 0, 0,
+                                   0, put(context), std::ssize(context), put(spans), std::ssize(choice.spans)});
     ++group_count_;
   }
 

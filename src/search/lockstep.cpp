@@ -17,7 +17,8 @@ public:
     constexpr Value most_values = 20'000'000;
     Shape shape(static_cast<std::size_t>(2 + below(4)));
     for (auto& stroke : shape) stroke = static_cast<Stroke>(below(3));
-    if (below(3) == 0 && model_.longest_duration() * std::ssize(model_.inputs) < most_values) shape.push_back(Stroke::Wait);
+    if (below(3) == 0 && model_.longest_duration() * std::ssize(model_.inputs) < most_values)
+      shape.push_back(Stroke::Wait);
     return shape;
   }
 
@@ -25,14 +26,16 @@ public:
     Trace trace;
     for (const auto stroke : shape) {
       if (stroke == Stroke::Wait) {
-        trace.cycles.resize(trace.cycles.size() + static_cast<std::size_t>(model_.longest_duration()) + 2, Inputs(trace.cycles.back()));
+        trace.cycles.resize(trace.cycles.size() + static_cast<std::size_t>(model_.longest_duration()) + 2,
+                            Inputs(trace.cycles.back()));
         continue;
       }
       Inputs inputs;
       for (const auto id : model_.inputs) {
         const auto& input = model_.variables[id];
         const std::array values{input.range.low, input.range.high, input.range.low + below(input.range.size())};
-        inputs.push_back(input.role == Role::FixedInput && !trace.cycles.empty() ? trace.cycles[0][inputs.size()] : values[index_of(stroke)]);
+        inputs.push_back(input.role == Role::FixedInput && !trace.cycles.empty() ? trace.cycles[0][inputs.size()]
+                                                                                 : values[index_of(stroke)]);
       }
       trace.cycles.push_back(std::move(inputs));
     }

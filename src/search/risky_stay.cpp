@@ -9,7 +9,8 @@ namespace {
 class LoopFinder {
 public:
   /// `stays` picks the risky edges that lead towards a risky loop.
-  LoopFinder(const StateGraph& graph, std::function<bool(const Edge&)> stays) : graph_(graph), stays_(std::move(stays)) {}
+  LoopFinder(const StateGraph& graph, std::function<bool(const Edge&)> stays)
+      : graph_(graph), stays_(std::move(stays)) {}
 
   /// `start` has such an edge.
   Trace lasso_from(NodeId start) {

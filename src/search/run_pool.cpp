@@ -7,7 +7,8 @@
 namespace trapline {
 
 RunPool::RunPool(const Model& model, std::span<const ExprId> formulas, std::function<void()> check_stop)
-    : open(formulas.size()), formulas_(formulas), check_stop_(std::move(check_stop)), interpreter_(model, number_parts(model.expressions)) {
+    : open(formulas.size()), formulas_(formulas), check_stop_(std::move(check_stop)),
+      interpreter_(model, number_parts(model.expressions)) {
   std::iota(open.begin(), open.end(), 0);
 }
 

@@ -96,8 +96,8 @@ void TargetSearch::search_cycles(const std::vector<std::size_t>& open) {
                            (plan_.thoroughness == Thoroughness::UnlessErrorFree && may_go_wrong_);
   // Sequences are found on a guided search's graph, and an exhaustive one sizes their own searches.
   const bool needs_graph = plan_.most_cycles && std::ranges::any_of(open, [&](std::size_t target) {
-    return !is_awaited[target] && target < plan_.awaited_targets;
-  });
+                             return !is_awaited[target] && target < plan_.awaited_targets;
+                           });
   auto needed = is_awaited;
   for (auto target = plan_.awaited_targets; target < needed.size(); ++target) needed[target] = false;
   const auto new_sufficiency = [&]() -> Sufficiency {
@@ -137,7 +137,8 @@ std::vector<std::size_t> TargetSearch::follow_on_graph(const std::vector<std::si
       finding = {Answer::Absent, {}, "this formula's monitor on the graph of " + exploration_->explanation};
   });
   std::vector<std::size_t> left;
-  std::ranges::copy_if(targets, std::back_inserter(left), [&](std::size_t target) { return findings_[target].answer == Answer::Unknown; });
+  std::ranges::copy_if(targets, std::back_inserter(left),
+                       [&](std::size_t target) { return findings_[target].answer == Answer::Unknown; });
   return left;
 }
 

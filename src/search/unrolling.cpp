@@ -26,7 +26,8 @@ void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs, 
   }
 }
 
-void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, Persistence persistence, RunPool& pool) {
+void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, Persistence persistence,
+                 RunPool& pool) {
   auto observed = model;
   std::map<std::size_t, std::size_t> probe_of;
   std::vector<ExprId> conditions;
@@ -34,7 +35,8 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
   std::erase_if(open, [&](std::size_t formula) {
     const auto condition = add_observer(observed, formulas[formula]);
     probe_of[formula] = conditions.size();
-    return observed.expressions.constant_value(conditions.emplace_back(condition.value_or(observed.expressions.truth(false)))) == 0;
+    return observed.expressions.constant_value(
+               conditions.emplace_back(condition.value_or(observed.expressions.truth(false)))) == 0;
   });
   const SymbolicModel symbolic(session, observed, conditions);
   if (symbolic.interpreter().initial_error()) return;
@@ -44,7 +46,8 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
       std::unordered_map<std::size_t, Term> wish_of;
       for (const auto formula : open) {
         std::vector<Term> sightings;
-        for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[probe_of.at(formula)]));
+        for (const auto& step : unroller.steps())
+          sightings.push_back(both(step.is_reached, step.probes[probe_of.at(formula)]));
         wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
       }
       while (!open.empty()) {
@@ -130,7 +133,8 @@ bool is_endless_stay(const Encoding& encoding, const SymbolicModel& symbolic, co
 
 } // namespace
 
-SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas, Persistence persistence) {
+SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& model, std::span<const ExprId> formulas,
+                                  Persistence persistence) {
   Session session(context.control, context.deadline);
   RunPool pool(model, formulas, [&] { session.throw_if_stopped(); });
   session.attempt([&] {
@@ -141,7 +145,8 @@ SharedRuns find_runs_by_unrolling(const SearchContext& context, const Model& mod
   return pool.take_fewest();
 }
 
-std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model, Persistence persistence) {
+std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const Model& model,
+                                             Persistence persistence) {
   Session session(context.control, context.deadline);
   std::optional<Trace> found;
   session.attempt([&] {
@@ -177,7 +182,8 @@ std::optional<Trace> find_error_by_unrolling(const SearchContext& context, const
   return found;
 }
 
-std::optional<Trace> find_endless_stay(const SearchContext& context, const Model& model, ExprId condition, Persistence persistence) {
+std::optional<Trace> find_endless_stay(const SearchContext& context, const Model& model, ExprId condition,
+                                       Persistence persistence) {
   Session session(context.control, context.deadline);
   std::optional<Trace> found;
   session.attempt([&] {

@@ -1,7 +1,7 @@
 #include "suite/error_runs.hpp"
 
-#include "suite/random_runs.hpp"
 #include "search/routing.hpp"
+#include "suite/random_runs.hpp"
 
 #include <unordered_set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "search/state_graph.hpp"
 #include "search/routing.hpp"
+#include "search/state_graph.hpp"
 #include "transform/laboratory.hpp"
 
 namespace trapline {

@@ -24,7 +24,8 @@ std::optional<ExprId> read_bit(Model& model, VariableId note, Value bit) {
     if (packed == state.notes.end()) continue;
     const auto condition = packed->value ? condition_of_bit(x, *packed->value, bit) : std::nullopt;
     if (!condition) break;
-    const auto own = model.notes.emplace_back(model.variables.add({"note", Role::Note, bool_type, any_truth, 0, {}, machine}));
+    const auto own =
+        model.notes.emplace_back(model.variables.add({"note", Role::Note, bool_type, any_truth, 0, {}, machine}));
     state.notes.push_back({own, *condition});
     return x.make(Op::If, {model.read(own), x.constant(integer_type, 1), x.constant(integer_type, 0)});
   }
@@ -45,6 +46,16 @@ ExprId unpack_notes(Model& model, ExprId formula) {
     if (dividend.op != Op::Read || model.variables[variable].role != Role::Note) return std::nullopt;
     return read_bit(model, variable, x[quotient.operand[1]].range.low);
   });
+}
+
+void drop_unread_notes(Model& model, std::span<const ExprId> formulas) {
+  if (model.notes.empty()) return;
+  const auto read = variables_read(model.expressions, formulas);
+  const auto is_unread = [&](VariableId note) { return !std::ranges::binary_search(read, note); };
+  std::erase_if(model.notes, is_unread);
+  for (auto& machine : model.machines)
+    for (auto& state : machine.states)
+      std::erase_if(state.notes, [&](const Action& note) { return is_unread(note.target); });
 }
 
 } // namespace trapline

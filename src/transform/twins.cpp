@@ -1,4 +1,5 @@
 #include "transform/mutation.hpp"
+#include "transform/notes.hpp"
 #include "transform/slice.hpp"
 
 #include <map>
@@ -48,18 +49,14 @@ public:
     twins_.expressions = mutant_.expressions;
     twins_.watched.clear();
     twins_.requirements.clear();
-    const auto read = also ? variables_read(twins_.expressions, *also) : std::vector<VariableId>();
-    const auto is_unread = [&](VariableId note) { return !std::ranges::binary_search(read, note); };
-    std::erase_if(twins_.notes, is_unread);
-    for (auto& machine : twins_.machines)
-      for (auto& state : machine.states)
-        std::erase_if(state.notes, [&](const Action& note) { return is_unread(note.target); });
+    drop_unread_notes(twins_, std::array{also.value_or(twins_.expressions.truth(true))});
   }
 
   Twins build() {
     const auto copied = to_be_copied(mutant_, influenced_);
     for (const auto id : copied) add_shadow_variable(id);
-    auto machines = mutant_.machines | std::views::filter([&](const Machine& machine) { return copied.contains(machine.state); });
+    auto machines =
+        mutant_.machines | std::views::filter([&](const Machine& machine) { return copied.contains(machine.state); });
     for (const auto& machine : machines) declare_shadow_machine(machine);
     for (const auto& machine : machines) fill_shadow_machine(machine);
     auto& x = twins_.expressions;

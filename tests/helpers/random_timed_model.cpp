@@ -50,9 +50,10 @@ private:
     text_ += fmt::format("output on{0} : bool = M{0}.S{1}\nmachine M{0} {{\n  initial failsafe state S0\n"
                          "  {2}state S1\n  state S2\n",
                          machine, dice_.between(1, 2), subset);
-    const auto action = machine < 2 ? std::string()
-                                    : dice_.pick({"", " { count := min(2, count + 1) }", " { count := (count + 1) mod 3 }",
-                                                  " { count := count + (if M0.S2 and M1.S2 then 1 else 0) }"});
+    const auto action = machine < 2
+                            ? std::string()
+                            : dice_.pick({"", " { count := min(2, count + 1) }", " { count := (count + 1) mod 3 }",
+                                          " { count := count + (if M0.S2 and M1.S2 then 1 else 0) }"});
     text_ += fmt::format("  S0 -> S1 when {}\n", condition(machine));
     if (!dice_.one_in(3)) text_ += fmt::format("  S1 -> S0 when {}\n", condition(machine));
     text_ += fmt::format("  S1 -> S2 when {}{}\n", machine < 2 ? time_limit(machine) : condition(machine), action);

@@ -185,7 +185,8 @@ private:
   /// A program for each goal is slow, so each model samples one.
   void compare_with_own_claim(const TargetSearch& search) {
     const auto target = seed_ % formulas_.size();
-    const auto alone = find_satisfying_runs(SearchContext({}, control_), model_, std::array{formulas_[target]}, {}).at(0);
+    const auto alone =
+        find_satisfying_runs(SearchContext({}, control_), model_, std::array{formulas_[target]}, {}).at(0);
     CAPTURE(target, alone.explanation);
     CHECK(alone.answer == search.finding(target).answer);
     ++tally_[alone.answer == Answer::Found ? "found alone" : "absent alone"];
