@@ -51,7 +51,7 @@ def test_a_limit_gives_unknown_and_keeps_what_was_found(trapline, endless, limit
     suite = json.loads(trapline.read("out/suite.json"))
     [far] = [goal for goal in suite["goals"] if goal["id"] == "states/M/Far"]
     assert far["status"] == "unknown" and cause in far["reason"]
-    assert "the variable x" in far["reason"] or cause == "time"
+    assert "made large by the variable" in far["reason"] or cause == "time"
     # How much a second is enough for depends on the machine.
     assert cause == "time" or statuses(suite)["states/M/Near"] == "covered"
     assert trapline.files() == [endless, "out/suite.json"]
