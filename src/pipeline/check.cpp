@@ -23,7 +23,7 @@ std::optional<std::string> first_violated(const SearchContext& context, Model& m
   formulas.reserve(model.requirements.size());
   for (const auto& requirement : model.requirements)
     formulas.push_back(counterexample_formula(model.expressions, instantiate(model, requirement)));
-  const auto findings = settle(context, model, formulas, {.expects_runs = true, .share_of_time = 0.01});
+  const auto findings = settle(context, model, formulas, {.share_of_time = 0.01});
   if (const auto found = std::ranges::find(findings, Answer::Found, &Finding::answer); found != findings.end())
     return model.requirements[static_cast<std::size_t>(found - findings.begin())].id;
   return std::ranges::count(findings, Answer::Unknown, &Finding::answer) == 0 ? std::optional("") : std::nullopt;

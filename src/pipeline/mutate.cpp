@@ -10,6 +10,7 @@
 #include "suite/suite_file.hpp"
 #include "support/parallel.hpp"
 #include "transform/laboratory.hpp"
+#include "transform/slice.hpp"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,12 @@ std::string wrong_outputs(const Model& mutant, const Trace& test, const ShownTra
                                   value_text(mutant, mutant.variables[id].type, snapshot.values[id])));
   if (wrong.empty()) fail_cross_check("a test that should tell a mutant from the model does not");
   return fmt::format("{}", fmt::join(wrong, ", "));
+}
+
+/// A requirement reads a derived output through its definition, which no cone names.
+bool can_reach(const Model& model, const Mutation& mutation, const Cone& cone) {
+  const auto subject = mutation.subject(model);
+  return cone.contains(subject) || model.variables[subject].role == Role::DerivedOutput;
 }
 
 /// Most mutants break a requirement in the very test that shows them, which saves a search.
@@ -123,12 +130,28 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
   }
 
   report.looked_for_gaps = options.look_for_gaps && !model.requirements.empty();
+  const Dependencies dependencies(model);
+  std::vector<Cone> cones;
+  for (const auto& requirement : model.requirements)
+    cones.push_back(dependencies.cone(variables_read(model, requirement)));
   parallel_for(report.looked_for_gaps ? mutations.size() : 0, jobs, [&](std::size_t i) {
     control.progress(fmt::format("checking the requirements on each mutant: {} of {}", i, mutations.size()));
     auto& mutant = report.mutants[i];
     if (mutant.fate > Fate::Survived) return;
-    auto run = mutant.fate == Fate::Killed ? trace_of(report.tests[mutant.kill.test]) : std::move(telling_runs[i]);
-    mutant.violates = violated_by(mutated(model, *mutations[i]), run, context.shared_by(mutations.size()));
+    // What was proved of the model stays true where the mutation cannot reach.
+    std::vector<Requirement> in_reach;
+    for (std::size_t each = 0; each < cones.size(); ++each)
+      if (report.check.requirements[each].verdict == Verdict::Unknown || can_reach(model, *mutations[i], cones[each]))
+        in_reach.push_back(model.requirements[each]);
+    if (in_reach.empty()) {
+      mutant.violates = "";
+      return;
+    }
+    const auto run =
+        mutant.fate == Fate::Killed ? trace_of(report.tests[mutant.kill.test]) : std::move(telling_runs[i]);
+    auto changed = mutated(model, *mutations[i]);
+    changed.requirements = std::move(in_reach);
+    mutant.violates = violated_by(std::move(changed), run, context.shared_by(mutations.size()));
   });
   return report;
 }

@@ -124,6 +124,30 @@ PatternId Slice::translate(PatternId of_whole) {
   return model.patterns.add(std::move(pattern));
 }
 
+Mutation Slice::translate(Mutation of_whole) {
+  const auto translate_all = [&](std::vector<Action>& actions) {
+    for (auto& action : actions) {
+      action.target = translate(action.target);
+      if (action.value) action.value = translate(*action.value);
+    }
+  };
+  for (auto& change : of_whole.states) {
+    change.machine = machines_.at(change.machine);
+    translate_all(change.entry);
+    for (auto& rule : change.rules) {
+      if (auto* const transition = std::get_if<Transition>(&rule)) {
+        transition->guard = translate(transition->guard);
+        translate_all(transition->actions);
+      }
+    }
+  }
+  if (auto& change = of_whole.variable) {
+    change->variable = translate(change->variable);
+    if (change->definition) change->definition = translate(*change->definition);
+  }
+  return of_whole;
+}
+
 void Slice::add_requirement(const Requirement& requirement) {
   auto copy = requirement;
   for_each_expression(copy, [&](ExprId& expr) { expr = translate(expr); });

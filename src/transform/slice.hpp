@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transform/dependencies.hpp"
+#include "transform/mutation.hpp"
 
 namespace trapline {
 
@@ -17,6 +18,8 @@ public:
 
   // What these are given must read only the cone.
   ExprId translate(ExprId of_whole);
+  /// The cone must hold all that the mutation reads, and all that its machine writes.
+  Mutation translate(Mutation of_whole);
   void add_requirement(const Requirement& requirement);
   void add_watched(const Condition& condition);
   /// With `risky_only`, the rest counts as normal.
