@@ -36,6 +36,7 @@ install_dependencies() {
   local packages=(
     g++ gcc libc6-dev make cmake pkg-config spin tcc antlr4 libantlr4-runtime-dev uuid-dev libfmt-dev libcli11-dev
     nlohmann-json3-dev zlib1g-dev libmd-dev libcsv-dev libcjson-dev libgraphviz-dev liblemon-dev libz3-dev
+    libmodbus-dev libpugixml-dev libtomlplusplus-dev libkainjow-mustache-dev
   )
   # Boost's versions conflict with each other, and any will do.
   if ! is_installed 'libboost[0-9]*-dev'; then

@@ -19,9 +19,11 @@ add_layer(goals USES logic transform)
 add_layer(smv USES goals)
 add_layer(search USES goals)
 add_layer(suite USES search PRIVATE nlohmann_json::nlohmann_json PkgConfig::lemon)
-add_layer(run USES suite PRIVATE nlohmann_json::nlohmann_json)
+add_layer(exports USES suite PRIVATE nlohmann_json::nlohmann_json)
+add_layer(run USES suite
+  PRIVATE nlohmann_json::nlohmann_json Boost::headers PkgConfig::modbus PkgConfig::pugixml PkgConfig::toml)
 add_layer(analysis USES run)
-add_layer(pipeline USES analysis smv)
+add_layer(pipeline USES analysis exports smv)
 set_source_files_properties(pipeline/merge.cpp PROPERTIES COMPILE_DEFINITIONS TRAPLINE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -3,7 +3,7 @@
 set -eu
 cd "${1:-$(dirname "$0")/../src}"
 
-layers="support syntax model logic solver transform goals smv search suite run analysis evidence pipeline cli"
+layers="support syntax model logic solver transform goals smv search suite exports run analysis evidence pipeline cli"
 printing='<iostream>|std::(cout|cerr|clog)|fmt::print|\b(printf|puts|putchar|perror|std::exit) *\(|\bstd(out|err)\b'
 status=0
 complain() {

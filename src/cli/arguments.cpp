@@ -83,6 +83,62 @@ void add_suite_options(CLI::App& command, Arguments& arguments) {
       ->type_name("N");
 }
 
+void add_path(CLI::App& command, const std::string& name, std::filesystem::path& path, const std::string& help) {
+  command.add_option_function<std::string>(
+             name, [&](const std::string& text) { path = text; }, help)
+      ->type_name("FILE");
+}
+
+void add_c_files(CLI::App& command, RunOptions& options, const std::string& help) {
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--c", [&](const std::vector<std::string>& files) { options.c_files.assign(files.begin(), files.end()); },
+          help)
+      ->type_name("FILE");
+}
+
+void add_system_options(CLI::App& run, RunOptions& options) {
+  add_c_files(run, options, "Compile these with a harness; flags for the compiler go after --");
+  add_path(run, "--modbus", options.modbus_map, "Drive the rig that this map describes");
+  add_path(run, "--trace", options.trace, "Judge this recording, in CSV");
+  add_path(run, "--map", options.map, "Where the C code or the recording has each signal; see 'trapline map'");
+  run.add_option("--cc", options.compiler, "The C compiler (default: gcc)")->type_name("PROGRAM");
+  run.add_flag("--coverage", options.measures_coverage, "Report gcov's line and branch coverage of the C code");
+  run.add_flag("--keep-work", options.keep_work, "Keep the compiled harness, and say where");
+  run.add_option("--time-unit", options.time_unit, "Of the recording's times, if it does not say: ns, us, ms or s")
+      ->type_name("UNIT");
+  run.add_option("--tolerance", options.tolerance, "How late an output may change: 30ms, 3cycles")->type_name("TIME");
+  add_seconds(run, "--timeout", options.timeout_seconds, "Time for each cycle or reply");
+  run.add_option("--label", options.label, "Your name for the system, such as a serial number, for the results")
+      ->type_name("TEXT");
+}
+
+void add_run_options(CLI::App& run, Arguments& arguments) {
+  auto& options = arguments.run;
+  run.add_option("--test", options.tests, "Run these tests")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("ID,...");
+  run.add_option("--requirement", options.requirements, "Run the tests of these requirements")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("ID,...");
+  run.add_option("--min-sil", options.min_sil, "Run the tests of the requirements of this SIL and above")
+      ->check(CLI::Range(1, 4).description(""))
+      ->type_name("N");
+  run.add_option("-j,--jobs", options.jobs, "Copies of the system to run at once (default: 1)")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+  run.add_flag("--shrink", options.shrinks, "Look for a short sequence that fails in the same way");
+  add_seconds(run, "--time-limit", options.shrink_seconds, "Time for --shrink");
+  run.add_option("-o,--output", arguments.output, "Write the results, as JSON; each is kept as it comes")
+      ->type_name("FILE");
+  run.add_flag("--resume", options.resumes, "Keep the passes and failures in -o FILE, and run the rest");
+  run.add_option("--junit", arguments.junit, "Also write the results for a CI server")->type_name("FILE");
+  run.add_option("--log", arguments.log, "Where to keep what the system prints (default: system.log beside the suite)")
+      ->type_name("FILE");
+}
+
 void describe(CLI::App& app, Arguments& arguments) {
   const auto add = [&](Subcommand which, const std::string& name, const std::string& help,
                        const std::string& example) -> CLI::App& {
@@ -127,14 +183,19 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->required()
       ->type_name("DIR");
 
-  auto& run = add(Subcommand::Run, "run", "Run a suite on a program that speaks JSON Lines",
-                  "tests/suite.json -- ./press --simulated");
-  add_file(run, "SUITE", "suite.json, or its folder; then -- and the program's command");
-  run.add_option("-o,--output", arguments.output, "Also write the results, as JSON")->type_name("FILE");
-  add_seconds(run, "--timeout", arguments.timeout_seconds, "Time for each reply");
-  run.add_option("--log", arguments.log,
-                 "Where to keep the program's standard error (default: system.log beside the suite)")
-      ->type_name("FILE");
+  auto& run = add(Subcommand::Run, "run", "Run a suite on C code, a program, a rig or a recording",
+                  "tests --c press.c -- -Iinclude\n         trapline run tests -- ./press --simulated");
+  add_file(run, "SUITE", "suite.json, or its folder; with --trace, also a model");
+  add_system_options(run, arguments.run);
+  add_run_options(run, arguments);
+
+  auto& map =
+      add(Subcommand::Map, "map", "Write a first mapping file for 'run', to edit", "tests --c press.c -o press.toml");
+  add_file(map, "SUITE", "A suite or a model");
+  add_c_files(map, arguments.run, "Match the signals by name with what these files declare");
+  map.add_flag("--modbus", arguments.maps_modbus, "For a rig");
+  map.add_flag("--trace", arguments.maps_trace, "For a recording whose headings or numbers differ from the model's");
+  map.add_option("-o,--output", arguments.output, "The file to write (default: standard output)")->type_name("FILE");
 
   auto& simulate =
       add(Subcommand::Simulate, "simulate", "Step through a model, from a file or at a prompt", "press.sfm inputs.csv");
@@ -145,7 +206,11 @@ void describe(CLI::App& app, Arguments& arguments) {
   auto& exporter = add(Subcommand::Export, "export", "Write a model or a suite in another format",
                        "press.sfm --format promela --goal R1");
   add_file(exporter, "FILE", "A model or a suite");
-  exporter.add_option("-f,--format", arguments.format, "promela, smv, dot or csv")->required()->type_name("FORMAT");
+  exporter
+      .add_option("-f,--format", arguments.format,
+                  "promela, smv, dot, csv, c, catch2, pytest, vcd, or a Mustache template's file")
+      ->required()
+      ->type_name("FORMAT");
   exporter.add_option("--goal", arguments.goal, "For promela and smv: the id of one goal or requirement")
       ->type_name("ID");
   exporter.add_option("-o,--output", arguments.output, "The file to write (default: standard output)")
@@ -206,7 +271,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
   words.erase(dashes, words.end());
   if (!words.empty()) refuse_unknown_words(app, words);
   if (!words.empty() && words[0] == "run") {
-    arguments.system_command = rest;
+    arguments.run.command = rest;
   } else if (!rest.empty()) {
     words.emplace_back("--");
     words.insert(words.end(), rest.begin(), rest.end());

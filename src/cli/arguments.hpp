@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/run_options.hpp"
 #include "pipeline/shard.hpp"
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 
 namespace trapline::cli {
 
-enum class Subcommand { Check, Generate, Run, Simulate, Export, Mutate, Merge };
+enum class Subcommand { Check, Generate, Run, Simulate, Export, Mutate, Merge, Map };
 
 /// The command line, read but not yet judged.
 struct Arguments {
@@ -35,9 +36,11 @@ struct Arguments {
   std::size_t most_mutants = 2000;
   bool skip_gaps = false;
 
-  std::vector<std::string> system_command;
-  double timeout_seconds = 10;
+  RunOptions run;
   std::string log;
+  std::string junit;
+  bool maps_modbus = false;
+  bool maps_trace = false;
 
   std::string inputs; ///< The second file of `simulate` and `mutate`.
   std::string format;

@@ -10,6 +10,7 @@ Exit check_command(const Arguments& arguments, Console& console);
 Exit generate_command(const Arguments& arguments, Console& console);
 Exit merge_command(const Arguments& arguments, Console& console);
 Exit run_command(const Arguments& arguments, Console& console);
+Exit map_command(const Arguments& arguments, Console& console);
 Exit simulate_command(const Arguments& arguments, Console& console);
 Exit export_command(const Arguments& arguments, Console& console);
 Exit mutate_command(const Arguments& arguments, Console& console);

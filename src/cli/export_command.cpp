@@ -1,9 +1,9 @@
 #include "cli/check_output.hpp"
 #include "cli/commands.hpp"
+#include "exports/exporters.hpp"
 #include "pipeline/export_promela.hpp"
 #include "pipeline/export_smv.hpp"
 #include "pipeline/load.hpp"
-#include "suite/exporters.hpp"
 #include "suite/suite_file.hpp"
 
 #include <fmt/format.h>
@@ -30,9 +30,26 @@ void deliver(const Arguments& arguments, Console& console, const std::function<v
   console.answer(result);
 }
 
-Exit export_csv(const Arguments& arguments, Console& console) {
+using SuiteWriter = std::function<void(const Suite&, const TextSink&)>;
+
+/// Empty for a format that is about the model.
+SuiteWriter suite_writer_for(const std::string& format) {
+  const std::map<std::string, SuiteWriter> writers{
+      {"promela", {}},          {"smv", {}},       {"dot", {}},
+      {"csv", write_csv},       {"c", write_c},    {"catch2", write_catch2},
+      {"pytest", write_pytest}, {"vcd", write_vcd}};
+  if (writers.contains(format)) return writers.at(format);
+  if (std::error_code ignored; std::filesystem::is_regular_file(format, ignored))
+    return [format](const Suite& suite, const TextSink& sink) { write_by_template(suite, format, sink); };
+  const auto names = std::views::keys(writers);
+  throw UsageError(fmt::format("there is no format or template file '{}'\n  hint: {}", format,
+                               suggest_or_list(format, {names.begin(), names.end()}, "the formats are")));
+}
+
+Exit export_suite(const Arguments& arguments, const SuiteWriter& write, Console& console) {
   const auto deliver_suite = [&](const Suite& suite) {
-    deliver(arguments, console, [&](const TextSink& sink) { write_csv(suite, sink); });
+    if (suite.tests.empty()) throw InputError(arguments.files[0], "there are no tests to export");
+    deliver(arguments, console, [&](const TextSink& sink) { write(suite, sink); });
   };
   if (is_suite_path(arguments.files[0])) {
     deliver_suite(read_suite(arguments.files[0]));
@@ -53,14 +70,12 @@ Exit export_csv(const Arguments& arguments, Console& console) {
 } // namespace
 
 Exit export_command(const Arguments& arguments, Console& console) {
-  const std::vector<std::string> formats{"promela", "smv", "dot", "csv"};
-  if (std::ranges::count(formats, arguments.format) == 0)
-    throw UsageError(fmt::format("there is no format '{}'\n  hint: {}", arguments.format,
-                                 suggest_or_list(arguments.format, formats, "the formats are")));
+  const auto suite_writer = suite_writer_for(arguments.format);
   if (arguments.goal && arguments.format != "promela" && arguments.format != "smv")
     throw UsageError("--goal goes with --format promela or smv");
   refuse_to_overwrite(arguments.files[0], arguments.output);
-  if (arguments.format == "csv") return export_csv(arguments, console);
+  if (arguments.format.find('.') != std::string::npos) refuse_to_overwrite(arguments.format, arguments.output);
+  if (suite_writer) return export_suite(arguments, suite_writer, console);
   auto model = load_model(arguments.files[0]);
   deliver(arguments, console, [&](const TextSink& sink) {
     if (arguments.format == "dot")

@@ -37,6 +37,7 @@ Exit dispatch(const Arguments& arguments, Console& console) {
   case Subcommand::Generate: return generate_command(arguments, console);
   case Subcommand::Merge: return merge_command(arguments, console);
   case Subcommand::Run: return run_command(arguments, console);
+  case Subcommand::Map: return map_command(arguments, console);
   case Subcommand::Simulate: return simulate_command(arguments, console);
   case Subcommand::Export: return export_command(arguments, console);
   case Subcommand::Mutate: return mutate_command(arguments, console);

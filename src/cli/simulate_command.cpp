@@ -2,7 +2,8 @@
 #include "cli/trace_output.hpp"
 #include "model/printer.hpp"
 #include "pipeline/load.hpp"
-#include "pipeline/simulation.hpp"
+#include "pipeline/shown_trace.hpp"
+#include "run/simulation.hpp"
 #include "suite/input_table.hpp"
 #include "support/text.hpp"
 

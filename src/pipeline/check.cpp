@@ -2,6 +2,7 @@
 
 #include "analysis/inquiry.hpp"
 #include "pipeline/section_runner.hpp"
+#include "run/simulation.hpp"
 
 namespace trapline {
 
@@ -19,11 +20,7 @@ CheckReport check_model(Model& model, const CheckOptions& options, const Control
 
 std::optional<std::string> first_violated(const SearchContext& context, Model& model) {
   if (Interpreter(model).initial_error()) return std::nullopt;
-  std::vector<ExprId> formulas;
-  formulas.reserve(model.requirements.size());
-  for (const auto& requirement : model.requirements)
-    formulas.push_back(counterexample_formula(model.expressions, instantiate(model, requirement)));
-  const auto findings = settle(context, model, formulas, {.share_of_time = 0.01});
+  const auto findings = settle(context, model, violations_of(model), {.share_of_time = 0.01});
   if (const auto found = std::ranges::find(findings, Answer::Found, &Finding::answer); found != findings.end())
     return model.requirements[static_cast<std::size_t>(found - findings.begin())].id;
   return std::ranges::count(findings, Answer::Unknown, &Finding::answer) == 0 ? std::optional("") : std::nullopt;

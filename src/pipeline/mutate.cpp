@@ -3,7 +3,7 @@
 #include "analysis/difference.hpp"
 #include "goals/mistakes.hpp"
 #include "model/printer.hpp"
-#include "pipeline/simulation.hpp"
+#include "run/simulation.hpp"
 #include "suite/fitting.hpp"
 #include "suite/input_table.hpp"
 #include "suite/random_runs.hpp"

@@ -11,7 +11,6 @@ namespace trapline {
 namespace {
 
 constexpr std::size_t longest_reply = 1U << 20U;
-constexpr std::size_t longest_log = 16U << 20U;
 
 std::string excerpt(std::string_view reply) {
   constexpr std::size_t most_shown = 120;
@@ -28,20 +27,37 @@ std::optional<Value> value_in(const nlohmann::json& json, const Signal& signal,
   if (signal.kind == Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
   // Binary floating point cannot hold most decimals exactly.
   constexpr double tolerance = 0.001;
-  return json.is_number() ? count_in(json.get<double>(), signal.step, tolerance) : std::nullopt;
+  const auto count = json.is_number() ? count_in(json.get<double>(), signal.step, tolerance) : std::nullopt;
+  return count && signal.values().contains(*count) ? count : std::nullopt;
 }
 
-} // namespace
-
-ProcessSystem::ProcessSystem(const Suite& suite, const std::vector<std::string>& command, Seconds timeout,
-                             const Control& control)
-    : suite_(suite), timeout_(timeout), control_(control) {
+std::filesystem::path program_of(const std::vector<std::string>& command) {
   const auto program = find_program(command.at(0));
   if (!program)
     throw ToolError(
         fmt::format("cannot run '{}': there is no such program, or it is not executable{}", command[0],
                     find_program("./" + command[0]) ? fmt::format("\n  hint: write ./{}", command[0]) : ""));
-  command_ = {*program, {command.begin() + 1, command.end()}};
+  return *program;
+}
+
+} // namespace
+
+SystemIdentity identify_process(const std::vector<std::string>& command) {
+  SystemIdentity identity{"process", fmt::format("{}", fmt::join(command, " "))};
+  identity.add_file(program_of(command));
+  // An interpreter's script is what is really tested.
+  std::error_code ignored;
+  const auto script = std::find_if(command.begin() + 1, command.end(), [&](const std::string& word) {
+    return std::filesystem::is_regular_file(word, ignored);
+  });
+  if (script != command.end()) identity.add_file(*script);
+  return identity;
+}
+
+ProcessSystem::ProcessSystem(const Suite& suite, const std::vector<std::string>& command, Seconds timeout,
+                             const Control& control)
+    : suite_(suite), timeout_(timeout), control_(control) {
+  command_ = {program_of(command), {command.begin() + 1, command.end()}};
   for (const auto& output : suite.outputs) {
     auto& positions = literal_positions_.emplace_back();
     for (const auto& literal : output.literals) positions.emplace(literal, positions.size());
@@ -50,9 +66,7 @@ ProcessSystem::ProcessSystem(const Suite& suite, const std::vector<std::string>&
 
 void ProcessSystem::receive(Channel channel, std::string_view bytes) {
   if (channel == Channel::Output && unread_.size() <= longest_reply) unread_.append(bytes);
-  if (channel != Channel::Errors) return;
-  log_.append(bytes);
-  if (log_.size() > longest_log) log_.replace(0, longest_log / 2, "[the start of this log was dropped]\n");
+  if (channel == Channel::Errors) log_.add(bytes);
 }
 
 void ProcessSystem::fail(const std::string& message) {
@@ -65,7 +79,7 @@ std::string ProcessSystem::exchange(const std::string& request) {
   if (!trim(unread_).empty())
     fail(fmt::format("the system wrote more than one line for a request: {}", excerpt(trim(unread_))));
   unread_.clear();
-  process_->send(request + "\n");
+  process_->send(request);
   const auto line_end = [&] { return unread_.find('\n', unread_.find_first_not_of(" \t\r\n")); };
   process_->pump([&] { return line_end() != std::string::npos || unread_.size() > longest_reply; },
                  deadline_in(timeout_), control_);
@@ -82,31 +96,43 @@ std::string ProcessSystem::exchange(const std::string& request) {
       timeout_.count()));
 }
 
-void ProcessSystem::reset() {
+void ProcessSystem::start(const Test& /*test*/) {
   if (!process_)
     process_ = std::make_unique<Process>(command_,
                                          [this](Channel channel, std::string_view bytes) { receive(channel, bytes); });
-  const auto reply = exchange(R"({"reset": true})");
+  const auto reply = exchange("{\"reset\": true}\n");
   const auto json = nlohmann::json::parse(reply, nullptr, false);
   if (!json.is_object() || json.contains("error"))
     fail(fmt::format("the system answered a reset with {} instead of {{}}", excerpt(reply)));
 }
 
-std::vector<Reading> ProcessSystem::step(std::span<const Value> inputs) {
-  const auto reply = exchange(fmt::format(R"({{"in":{}}})", json_of(suite_.inputs, inputs).dump()));
+const Readings& ProcessSystem::step(std::span<const Value> inputs) {
+  if (request_.empty() || !std::ranges::equal(inputs, inputs_)) {
+    inputs_.assign(inputs.begin(), inputs.end());
+    request_ = fmt::format("{{\"in\":{}}}\n", json_of(suite_.inputs, inputs).dump());
+  }
+  if (auto reply = exchange(request_); reply != reply_) {
+    read(reply);
+    reply_ = std::move(reply);
+  }
+  return readings_;
+}
+
+void ProcessSystem::read(const std::string& reply) {
   const auto json = nlohmann::json::parse(reply, nullptr, false);
   const auto out = json.find("out");
   if (out == json.end() || !out->is_object())
     fail(fmt::format(R"(the system answered {} instead of {{"out": {{...}}}})", excerpt(reply)));
-  std::vector<Reading> readings(suite_.outputs.size());
+  Readings readings(suite_.outputs.size());
   for (std::size_t i = 0; i < readings.size(); ++i) {
     const auto found = out->find(suite_.outputs[i].name);
     if (found == out->end()) continue;
     if (found->is_structured())
       fail(fmt::format("the system's output '{}' is not a single value", suite_.outputs[i].name));
-    readings[i] = {value_in(*found, suite_.outputs[i], literal_positions_[i]), found->dump()};
+    const auto value = value_in(*found, suite_.outputs[i], literal_positions_[i]);
+    readings[i] = value ? Reading{*value} : Reading::foreign(found->dump());
   }
-  return readings;
+  readings_ = std::move(readings);
 }
 
 std::string ProcessSystem::finish() {
@@ -115,7 +141,7 @@ std::string ProcessSystem::finish() {
     process_->pump([] { return false; }, deadline_in(std::min(timeout_, Seconds(2))), control_);
     process_.reset();
   }
-  return std::move(log_);
+  return log_.take();
 }
 
 } // namespace trapline

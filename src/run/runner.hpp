@@ -1,24 +1,18 @@
 #pragma once
 
-#include "run/system.hpp"
+#include "run/judge.hpp"
 
 namespace trapline {
 
-enum class TestVerdict { Pass, Fail, Error };
-std::string_view name_of(TestVerdict verdict);
+/// A test passes only if every specified output of every cycle was compared and right.
+TestResult run_test(const Rules& rules, const Test& test, System& system, const Control& control);
 
-struct TestResult {
-  TestVerdict verdict = TestVerdict::Error;
-  std::size_t cycle = 0; ///< The first wrong cycle, or that of the error; 0 for the reset.
-  std::string message;   ///< Of an error.
-  // Of a failure:
-  std::size_t step = 0;
-  std::vector<Reading> actual;
-  std::vector<std::size_t> wrong_outputs;
-  std::vector<std::size_t> requirements; ///< Those that speak of a wrong output.
-};
+/// Calls `work`, and then has the system finish, whatever happened. Returns what the system printed.
+std::string use_system(System& system, const std::function<void()>& work);
 
-/// A result for each test. A test passes only if every specified output of every cycle was compared and right.
-std::vector<TestResult> run_tests(const Suite& suite, System& system, const Control& control);
+/// Runs the tests on up to `jobs` systems at once. `on_result` is called by one thread at a time. Returns what the
+/// systems printed.
+std::string run_tests(const Rules& rules, std::span<const Test* const> tests, const SystemFactory& make_system,
+                      unsigned jobs, const std::function<void(TestResult)>& on_result, const Control& control);
 
 } // namespace trapline

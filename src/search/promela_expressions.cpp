@@ -31,13 +31,6 @@ std::string either(const std::string& a, const std::string& b) {
 
 } // namespace
 
-std::string identifier_part(std::string_view name) {
-  constexpr std::size_t longest = 32;
-  std::string part(name.substr(0, longest));
-  std::ranges::replace_if(part, [](char c) { return std::isalnum(static_cast<unsigned char>(c)) == 0; }, '_');
-  return part;
-}
-
 std::string promela_name(const Model& model, VariableId variable) {
   return fmt::format("v{}_{}", index_of(variable), identifier_part(model.variables[variable].name));
 }

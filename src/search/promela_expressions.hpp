@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "support/escapes.hpp"
 
 namespace trapline {
 
@@ -8,8 +9,6 @@ namespace trapline {
 std::string promela_name(const Model& model, VariableId variable);
 std::string memory_name(const Node& owner);
 std::string promela_number(Value value);
-/// Only the letters and digits of a name, and not too many.
-std::string identifier_part(std::string_view name);
 /// A user's text, made safe inside a comment.
 std::string comment_text(std::string_view text);
 

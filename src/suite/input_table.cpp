@@ -19,6 +19,11 @@ Signal repeat_count() { return {"cycles", Kind::Integer, {1, INT32_MAX}}; }
 /// Spreadsheets and `export` put an apostrophe before text that must not be read as a number or a formula.
 bool spells(const std::string& cell, const std::string& name) { return cell == name || cell == "'" + name; }
 
+/// A quick test before a slow one.
+bool has_three_digits_after(const std::string& text, std::string_view marks) {
+  return text.size() > 4 && marks.find(text[text.size() - 4]) != std::string_view::npos;
+}
+
 /// A spreadsheet may write a decimal comma.
 std::optional<Value> parse_steps(const Signal& signal, const std::string& text, const Location& where) {
   const auto count_of = [&](const std::string& digits) {
@@ -26,9 +31,10 @@ std::optional<Value> parse_steps(const Signal& signal, const std::string& text, 
     return number ? count_in(*number, signal.step) : std::nullopt;
   };
   const auto count = count_of(replace_all(text, ",", "."));
-  const auto grouped_count = count && std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2},[0-9]{3}"))
-                                 ? count_of(replace_all(text, ",", ""))
-                                 : std::nullopt;
+  const auto grouped_count =
+      count && has_three_digits_after(text, ",") && std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2},[0-9]{3}"))
+          ? count_of(replace_all(text, ",", ""))
+          : std::nullopt;
   if (grouped_count && signal.range.contains(*grouped_count))
     throw InputError(where, fmt::format("'{}' could have a decimal mark or a thousands separator", text),
                      "write a point for the decimal mark, and no separator");
@@ -38,60 +44,13 @@ std::optional<Value> parse_steps(const Signal& signal, const std::string& text, 
 std::optional<Value> parse_number(const Signal& signal, const std::string& text, const Location& where) {
   if (signal.step.is_decimal()) return parse_steps(signal, text, where);
   if (const auto plain = parse_integer(text)) return plain;
-  std::smatch match;
-  constexpr std::size_t longest = 40;
-  if (text.size() > longest) return std::nullopt;
-  if (std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")))
+  if (has_three_digits_after(text, ".,") && std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")))
     throw InputError(where, fmt::format("'{}' could have a decimal mark or a thousands separator", text),
                      fmt::format("'{}' is a whole number; write only its digits", signal.name));
-  if (std::regex_match(text, match, std::regex("([-+]?[0-9]+)[.,]0+"))) return parse_integer(match.str(1));
+  if (const auto mark = text.find_last_not_of('0');
+      mark + 1 < text.size() && mark != std::string::npos && (text[mark] == '.' || text[mark] == ','))
+    return parse_integer(text.substr(0, mark));
   return std::nullopt;
-}
-
-std::optional<std::size_t> column_named(const CsvRow& header, const std::string& name) {
-  for (const bool exactly : {true, false}) {
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < header.size(); ++column) {
-      const auto& [text, where] = header[column];
-      if (exactly ? !spells(text, name) : !spells(lower_case(text), lower_case(name))) continue;
-      if (found) throw InputError(where, fmt::format("there are two columns named '{}'", name));
-      found = column;
-    }
-    if (found) return found;
-  }
-  return std::nullopt;
-}
-
-struct Sheet {
-  std::vector<CsvRow> rows; ///< The header first.
-  std::size_t inputs_named = 0;
-};
-
-/// The separator and the header are whichever name the most inputs.
-Sheet find_sheet(const SourceFile& file, const std::vector<Signal>& inputs) {
-  constexpr std::size_t most_rows_above = 20;
-  Sheet best;
-  for (const char separator : {',', ';', '\t'}) {
-    if (separator != ',' && file.text.find(separator) == std::string::npos) continue;
-    auto rows = read_csv(file, separator);
-    for (std::size_t start = 0; start < std::min(rows.size(), most_rows_above); ++start) {
-      const auto named = static_cast<std::size_t>(std::ranges::count_if(
-          inputs, [&](const Signal& input) { return column_named(rows[start], input.name).has_value(); }));
-      if (named <= best.inputs_named && !best.rows.empty()) continue;
-      best = {{rows.begin() + static_cast<std::ptrdiff_t>(start), rows.end()}, named};
-      if (named == inputs.size()) return best;
-    }
-  }
-  return best;
-}
-
-/// A column of ours, unless the model has a signal of that name. With a leading # it is always ours.
-std::optional<std::size_t> own_column(const CsvRow& header, const std::string& name, const Model& model) {
-  if (const auto marked = column_named(header, "#" + name)) return marked;
-  const bool is_signal = std::ranges::any_of(model.variables, [&](const Variable& v) {
-    return v.role != Role::Var && v.role < Role::State && lower_case(v.name) == name;
-  });
-  return is_signal ? std::nullopt : column_named(header, name);
 }
 
 void keep_written_outputs(const std::vector<Signal>& outputs, const std::vector<CsvCell>& written, Step& step) {
@@ -109,25 +68,78 @@ void keep_written_outputs(const std::vector<Signal>& outputs, const std::vector<
 
 } // namespace
 
+std::optional<std::size_t> column_named(const CsvRow& header, const std::string& name) {
+  for (const bool exactly : {true, false}) {
+    std::optional<std::size_t> found;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      const auto& [text, where] = header[column];
+      if (exactly ? !spells(text, name) : !spells(lower_case(text), lower_case(name))) continue;
+      if (found) throw InputError(where, fmt::format("there are two columns named '{}'", name));
+      found = column;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> own_column(const CsvRow& header, const std::string& name,
+                                      const std::vector<std::string>& signals) {
+  if (const auto marked = column_named(header, "#" + name)) return marked;
+  return std::ranges::count(signals, name, lower_case) > 0 ? std::nullopt : column_named(header, name);
+}
+
+Sheet find_sheet(const SourceFile& file, const std::vector<std::string>& names) {
+  constexpr std::size_t most_rows_above = 20;
+  Sheet best;
+  std::size_t most_named = 0;
+  for (const char separator : {',', ';', '\t'}) {
+    if (separator != ',' && file.text.find(separator) == std::string::npos) continue;
+    auto rows = read_csv(file, separator);
+    for (std::size_t start = 0; start < std::min(rows.size(), most_rows_above); ++start) {
+      const auto named = static_cast<std::size_t>(std::ranges::count_if(
+          names, [&](const std::string& name) { return column_named(rows[start], name).has_value(); }));
+      if (named <= most_named && !best.rows.empty()) continue;
+      best = {{rows.begin() + static_cast<std::ptrdiff_t>(start), rows.end()}, separator};
+      most_named = named;
+      if (named == names.size()) return best;
+    }
+  }
+  return best;
+}
+
+std::size_t required_column(const CsvRow& header, const std::string& name, std::string_view what) {
+  if (const auto column = column_named(header, name)) return *column;
+  std::vector<std::string> headings;
+  std::ranges::transform(header, std::back_inserter(headings), &CsvCell::text);
+  throw InputError(header[0].where, fmt::format("there is no column for the {} '{}'", what, name),
+                   "the columns found are " + list_some(headings, 12));
+}
+
+bool is_row_of_values(const CsvRow& cells, const CsvRow& header) {
+  if (cells.size() > header.size() && !cells[header.size()].text.empty())
+    throw InputError(cells[header.size()].where, "this row has more cells than the header");
+  return !std::ranges::equal(cells, header, {}, &CsvCell::text, &CsvCell::text);
+}
+
 Value parse_value(const Signal& signal, const std::string& text, const Location& where) {
-  const auto message = fmt::format("'{}' is not a value of '{}'", text, signal.name);
+  const auto message = [&] { return fmt::format("'{}' is not a value of '{}'", text, signal.name); };
   if (text.empty()) throw InputError(where, fmt::format("'{}' has no value here", signal.name));
   if (signal.kind == Kind::Bool) {
     const auto word = lower_case(text);
     if (word == "true" || word == "1" || word == "yes" || word == "on") return 1;
     if (word == "false" || word == "0" || word == "no" || word == "off") return 0;
-    throw InputError(where, message, "write true or false, or 1 or 0");
+    throw InputError(where, message(), "write true or false, or 1 or 0");
   }
   if (signal.kind == Kind::Enumeration) {
     auto found = std::ranges::find_if(signal.literals, [&](const auto& literal) { return text == "'" + literal; });
     if (found == signal.literals.end()) found = std::ranges::find(signal.literals, text);
     if (found == signal.literals.end())
-      throw InputError(where, message, suggest_or_list(text, signal.literals, "its values are"));
+      throw InputError(where, message(), suggest_or_list(text, signal.literals, "its values are"));
     return found - signal.literals.begin();
   }
   const auto number = parse_number(signal, text, where);
   if (!number || !signal.range.contains(*number))
-    throw InputError(where, message,
+    throw InputError(where, message(),
                      fmt::format("write {} from {} to {}",
                                  signal.step.is_decimal() ? "a multiple of " + signal.text_of(1) : "a whole number",
                                  signal.text_of(signal.range.low), signal.text_of(signal.range.high)));
@@ -166,33 +178,26 @@ InputTable read_input_table(const std::filesystem::path& path, const Model& mode
   InputTable table{std::make_shared<const SourceFile>(read_source(path, most_megabytes))};
   std::vector<Signal> inputs;
   for (const auto input : model.inputs) inputs.push_back(signal_of(model, input));
-  const auto rows = find_sheet(*table.file, inputs).rows;
+  std::vector<std::string> names;
+  std::ranges::transform(inputs, std::back_inserter(names), &Signal::name);
+  const auto rows = find_sheet(*table.file, names).rows;
   if (rows.empty())
     throw InputError(path.string(), "this file is empty",
                      "its first row names the inputs, and each further row is a cycle");
   const auto& header = rows[0];
   std::vector<std::size_t> columns;
-  for (const auto& input : inputs) {
-    const auto column = column_named(header, input.name);
-    std::vector<std::string> headings;
-    std::ranges::transform(header, std::back_inserter(headings), &CsvCell::text);
-    if (!column)
-      throw InputError(header[0].where, fmt::format("there is no column for the input '{}'", input.name),
-                       "the columns found are " + list_some(headings, 12));
-    columns.push_back(*column);
-  }
+  columns.reserve(inputs.size());
+  for (const auto& input : inputs) columns.push_back(required_column(header, input.name, "input"));
   std::vector<std::optional<std::size_t>> output_columns;
   for (const auto output : model.outputs) {
-    const auto column = column_named(header, model.variables[output].name);
+    const auto column = column_named(header, names.emplace_back(model.variables[output].name));
     output_columns.push_back(column && std::ranges::count(columns, *column) == 0 ? column : std::nullopt);
     table.has_outputs = table.has_outputs || output_columns.back();
   }
-  const auto test_column = own_column(header, "test", model);
-  const auto cycles_column = own_column(header, "cycles", model);
+  const auto test_column = own_column(header, "test", names);
+  const auto cycles_column = own_column(header, "cycles", names);
   for (const auto& cells : std::span(rows).subspan(1)) {
-    if (std::ranges::equal(cells, header, {}, &CsvCell::text, &CsvCell::text)) continue;
-    if (cells.size() > header.size() && !cells[header.size()].text.empty())
-      throw InputError(cells[header.size()].where, "this row has more cells than the header");
+    if (!is_row_of_values(cells, header)) continue;
     const auto cell = [&](std::optional<std::size_t> column) {
       return column && *column < cells.size() ? cells[*column] : CsvCell{"", cells.back().where};
     };

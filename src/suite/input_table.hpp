@@ -9,6 +9,22 @@ namespace trapline {
 /// A value as a person or a spreadsheet writes it. Throws InputError.
 Value parse_value(const Signal& signal, const std::string& text, const Location& where);
 
+struct Sheet {
+  std::vector<CsvRow> rows; ///< The header first.
+  char separator = ',';
+};
+/// The separator and the header are whichever give the most of these names.
+Sheet find_sheet(const SourceFile& file, const std::vector<std::string>& names);
+
+// These throw InputError.
+std::optional<std::size_t> column_named(const CsvRow& header, const std::string& name);
+std::size_t required_column(const CsvRow& header, const std::string& name, std::string_view what);
+/// A column of ours, unless a signal has that name. With a leading # it is always ours.
+std::optional<std::size_t> own_column(const CsvRow& header, const std::string& name,
+                                      const std::vector<std::string>& signals);
+/// False if it repeats the header.
+bool is_row_of_values(const CsvRow& cells, const CsvRow& header);
+
 /// Rows of inputs from a CSV file whose header names them.
 struct InputTable {
   struct Row {

@@ -11,6 +11,11 @@ std::string Signal::text_of(Value value) const {
   return kind == Kind::Enumeration ? literals[static_cast<std::size_t>(value)] : number_text({value, step});
 }
 
+Interval Signal::values() const {
+  if (kind == Kind::Bool) return any_truth;
+  return kind == Kind::Enumeration ? Interval{0, std::ssize(literals) - 1} : range;
+}
+
 Signal signal_of(const Model& model, VariableId variable) {
   const auto& declared = model.variables[variable];
   Signal signal{declared.name, declared.type.kind, declared.range, {}, declared.type.step};

@@ -13,6 +13,8 @@ struct Signal {
   StepSize step{}; ///< The range and the values of a decimal count these.
 
   std::string text_of(Value value) const;
+  /// Unlike `range`, this is also right for a signal that a suite uses without declaring it.
+  Interval values() const;
 };
 
 Signal signal_of(const Model& model, VariableId variable);

@@ -1,14 +1,11 @@
 #include "support/files.hpp"
 
 #include "support/errors.hpp"
-#include "support/text.hpp"
+#include "support/text_blocks.hpp"
 
-#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include <array>
 #include <cstring>
 #include <memory>
 #include <random>
@@ -19,35 +16,6 @@ namespace {
 
 [[noreturn]] void fail_to_write(const fs::path& path, const std::string& reason) {
   throw ToolError(fmt::format("cannot write {}: {}", path.string(), reason));
-}
-
-std::string read_bytes(const fs::path& path, std::size_t most_megabytes) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file) throw InputError(path.string(), fmt::format("cannot read this file: {}", std::strerror(errno)));
-  std::string bytes;
-  std::array<char, 1U << 16U> block{};
-  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-    bytes.append(block.data(), static_cast<std::size_t>(count));
-    if (bytes.size() > most_megabytes << 20U)
-      throw InputError(path.string(), fmt::format("this file is larger than the limit of {} MB", most_megabytes));
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status != Z_OK)
-    throw InputError(path.string(), fmt::format("cannot read this file: {}",
-                                                status == Z_ERRNO ? std::strerror(errno) : "it is damaged"));
-  return bytes;
-}
-
-void require_utf8(SourceFile& file) {
-  namespace utf = boost::locale::utf;
-  for (auto next = file.text.cbegin(); next != file.text.cend();) {
-    const auto offset = static_cast<std::size_t>(next - file.text.cbegin());
-    const auto character = utf::utf_traits<char>::decode(next, file.text.cend());
-    if (character != utf::illegal && character != utf::incomplete && character != 0) continue;
-    file.text.resize(offset);
-    throw InputError(locate(file, offset), "this file is not UTF-8 text", "save it with the encoding UTF-8");
-  }
 }
 
 /// `shown` is the name that a failure reports.
@@ -65,13 +33,7 @@ void write_to(const fs::path& destination, const char* mode, const fs::path& sho
 } // namespace
 
 SourceFile read_source(const fs::path& path, std::size_t most_megabytes) {
-  SourceFile file{path.string(), read_bytes(path, most_megabytes)};
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (file.text.starts_with(byte_order_mark)) file.text.erase(0, byte_order_mark.size());
-  if (file.text.find('\r') != std::string::npos)
-    file.text = replace_all(replace_all(file.text, "\r\n", "\n"), "\r", "\n");
-  require_utf8(file);
-  return file;
+  return TextBlocks(path).whole(most_megabytes);
 }
 
 void replace_file(const fs::path& path, const std::function<void(const TextSink&)>& produce) {

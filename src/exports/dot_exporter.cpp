@@ -1,5 +1,5 @@
+#include "exports/exporters.hpp"
 #include "model/printer.hpp"
-#include "suite/exporters.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>

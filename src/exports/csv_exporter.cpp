@@ -1,4 +1,4 @@
-#include "suite/exporters.hpp"
+#include "exports/exporters.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 

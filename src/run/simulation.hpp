@@ -1,7 +1,7 @@
 #pragma once
 
 #include "logic/monitor.hpp"
-#include "pipeline/shown_trace.hpp"
+#include "search/finding.hpp"
 #include "suite/suite.hpp"
 
 #include <memory>
@@ -17,12 +17,18 @@ public:
   };
 
   explicit Simulation(Model& model);
+  /// Watches for these violations in place of the requirements'.
+  Simulation(const Model& model, std::span<const ExprId> violations);
 
   const std::optional<Mishap>& initial_error() const { return interpreter_->initial_error(); }
   const Snapshot& now() const { return snapshot_; }
   std::size_t cycle() const { return cycle_; }
   /// The last cycle's, or the declared ones.
   Inputs current_inputs() const;
+
+  bool watches(std::size_t requirement) const {
+    return std::ranges::count(watches_, requirement, &Watch::requirement) > 0;
+  }
 
   void reset();
   /// Unless it succeeds, nothing changes.
@@ -31,16 +37,20 @@ public:
 private:
   struct Watch {
     std::size_t requirement;
-    Monitor monitor;
+    std::shared_ptr<const Monitor> monitor;
     std::size_t first_probe;
     Monitor::State state;
   };
 
   const Model& model_;
   std::vector<Watch> watches_;
-  std::unique_ptr<Interpreter> interpreter_;
+  std::shared_ptr<const Interpreter> interpreter_;
   Snapshot snapshot_;
+  Snapshot next_;
   std::size_t cycle_ = 0;
 };
+
+/// For each requirement, what a run that violates it satisfies.
+std::vector<ExprId> violations_of(Model& model);
 
 } // namespace trapline
