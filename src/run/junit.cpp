@@ -1,8 +1,8 @@
 #include "run/report.hpp"
+#include "support/escapes.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include <sstream>
@@ -12,7 +12,7 @@ namespace {
 
 /// XML has no room for control characters, or for bytes that are not UTF-8, which a broken system may send.
 std::string clean(const std::string& text) {
-  auto valid = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
+  auto valid = valid_utf8(text);
   std::ranges::replace_if(valid, [](char byte) { return is_control(byte) && byte != '\n'; }, '?');
   return valid;
 }

@@ -2,6 +2,7 @@
 
 #include "model/step_size.hpp"
 #include "suite/signal_json.hpp"
+#include "support/escapes.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +15,7 @@ constexpr std::size_t longest_reply = 1U << 20U;
 
 std::string excerpt(std::string_view reply) {
   constexpr std::size_t most_shown = 120;
-  return printable(reply.substr(0, most_shown)) + (reply.size() > most_shown ? "..." : "");
+  return valid_utf8(printable(reply.substr(0, most_shown))) + (reply.size() > most_shown ? "..." : "");
 }
 
 /// C has no separate Booleans and JavaScript no separate integers, so 1 is true and 3.0 is 3.

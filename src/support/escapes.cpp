@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -47,6 +48,8 @@ std::string escaped_for_plc(std::string_view text) {
     return is_control(byte) || is_one_of(byte, "$'\"*") ? fmt::format("${:02X}", code) : "";
   });
 }
+
+std::string valid_utf8(const std::string& bytes) { return boost::locale::conv::utf_to_utf<char>(bytes); }
 
 std::string identifier_part(std::string_view name) {
   constexpr std::size_t longest = 32;

@@ -14,6 +14,9 @@ std::string escaped_for_xml(std::string_view text);
 /// IEC 61131-3 Structured Text.
 std::string escaped_for_plc(std::string_view text);
 
+/// Without the bytes that are not UTF-8.
+std::string valid_utf8(const std::string& bytes);
+
 /// The start of the name, with `_` for all but ASCII letters and digits.
 std::string identifier_part(std::string_view name);
 

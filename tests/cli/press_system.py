@@ -26,6 +26,7 @@ def reply_while_braking(outputs, defect):
         sys.exit(0)
     if defect == "hang":
         subprocess.Popen(["sleep", "1000"])
+    if defect in ("hang", "stall"):
         time.sleep(1000)
     if defect == "chatter":
         print("braking now", file=sys.stderr)

@@ -1,28 +1,18 @@
 """trapline run, on a process that speaks JSON Lines."""
+import hashlib
 import json
 import re
+import signal
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from harness import cycles_of
+from harness import PATIENCE_SECONDS, cycles_of, wait_until
+from press_in_c import OPENED, RUNNING, SUITE
 
 SYSTEM = sys.executable, "-I", Path(__file__).with_name("press_system.py")
-RUNNING = {"guard": True, "start": True, "load": 5}
-OPENED = {**RUNNING, "guard": False}
-BY_HAND = {
-    "format": "trapline-suite", "version": 1, "model": {"name": "Press"}, "goals": [],
-    "tests": [
-        {"id": "brakes", "steps": [{"in": RUNNING, "out": {"motor": True}, "cycles": 2},
-                                   {"in": OPENED, "out": {"motor": False, "lamp": "red"}, "cycles": 3},
-                                   {"in": OPENED, "out": {"lamp": "off"}, "cycles": 2}]},
-        {"id": "rests", "steps": [{"in": OPENED, "out": {"motor": False, "lamp": "off"}}]}]}
-
-
-@pytest.fixture
-def by_hand(trapline):
-    return trapline.write("suite.json", json.dumps(BY_HAND))
 
 
 def test_a_correct_system_passes_without_the_model_or_spin(trapline, press):
@@ -97,13 +87,66 @@ def test_standard_error_is_kept_as_a_log(trapline, by_hand):
 
 
 @pytest.mark.parametrize("text", [
-    json.dumps(BY_HAND)[:-20],
+    json.dumps(SUITE)[:-20],
     "[]",
-    json.dumps({**BY_HAND, "format": "other"}),
-    json.dumps({**BY_HAND, "version": 99}),
-    json.dumps({**BY_HAND, "tests": []}),
-    json.dumps(BY_HAND).replace('"cycles": 2', '"cycles": 0'),
-    json.dumps(BY_HAND).replace('"guard": true, ', ""),
+    json.dumps({**SUITE, "format": "other"}),
+    json.dumps({**SUITE, "version": 99}),
+    json.dumps({**SUITE, "tests": []}),
+    json.dumps(SUITE).replace('"cycles": 2', '"cycles": 0'),
+    json.dumps(SUITE).replace('"guard": true, ', ""),
 ], ids=["cut short", "array", "format", "version", "no tests", "no cycles", "missing input"])
 def test_a_damaged_suite_is_refused(trapline, text):
     assert "suite.json" in trapline("run", trapline.write("suite.json", text), "--", *SYSTEM, exit=2).stderr
+
+
+def test_the_results_name_the_suite_the_system_and_the_time(trapline, by_hand):
+    results = trapline.json("run", by_hand, "--label", "SN 17", "--", *SYSTEM)
+    assert results["suite"]["sha256"] == hashlib.sha256(trapline.read(by_hand).encode()).hexdigest()
+    assert results["system"]["files"][str(SYSTEM[2])] == hashlib.sha256(SYSTEM[2].read_bytes()).hexdigest()
+    assert results["system"]["label"] == "SN 17" and results["tolerance"] == {"cycles": 0, "ms": 0}
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", results["started"]) and results["complete"]
+
+
+def test_tests_are_selected_by_id_requirement_and_sil(trapline, press):
+    suite = trapline.generate(press, "--max-length", 6)
+
+    def ids(*words):
+        return {test["id"] for test in trapline.json("run", "out", *words, "--", *SYSTEM)["tests"]}
+
+    guarded = {goal["test"] for goal in suite["goals"] if goal.get("requirement") == "Guarded" and "test" in goal}
+    assert ids("--requirement", "Guarded") == ids("--min-sil", 2) == guarded < ids("-j", 3)
+    assert ids("--test", suite["tests"][-1]["id"]) == {suite["tests"][-1]["id"]}
+    assert "'Guarded'" in trapline("run", "out", "--requirement", "Gaurded", "--", *SYSTEM, exit=2).stderr
+    trapline("run", "out", "--min-sil", 4, "--", *SYSTEM, exit=2)
+
+
+def test_junit_keeps_what_a_system_says_as_text(trapline):
+    odd = {**SUITE, "tests": [{**test, "id": test["id"] + ' <&"]]>'} for test in SUITE["tests"]]}
+    suite = trapline.write("suite.json", json.dumps(odd))
+    trapline("run", suite, "--junit", "fail.xml", "--", *SYSTEM, "late", exit=1)
+    cases = ElementTree.fromstring(trapline.read("fail.xml")).findall("testsuite/testcase")
+    assert [(case.get("name"), [child.tag for child in case]) for case in cases] == [
+        ('brakes <&"]]>', ["failure"]), ('rests <&"]]>', [])]
+    trapline("run", suite, "--junit", "error.xml", "--", "sh", "-c", r"read x; printf '<\001\377\n'; read x", exit=4)
+    assert ElementTree.fromstring(trapline.read("error.xml")).find("testsuite").get("errors") == "2"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=lambda stop: stop.name)
+def test_a_run_that_is_stopped_loses_nothing_and_can_be_resumed(trapline, stop):
+    suite = trapline.write("suite.json", json.dumps({**SUITE, "tests": SUITE["tests"][::-1]}))
+    trapline.write("defect", "stall")
+    words = "run", suite, "-o", "results.json", "--timeout", 100
+    system = "--", "sh", "-c", 'exec "$@" $(cat defect)', "sh", *SYSTEM
+    with trapline.start(*words, *system) as process:
+        wait_until(lambda: "results.json.partial" in trapline.files()
+                   and '"rests"' in trapline.read("results.json.partial"))
+        process.send_signal(stop)
+        process.wait(PATIENCE_SECONDS)
+    assert stop == signal.SIGKILL or json.loads(trapline.read("results.json"))["complete"] is False
+    assert "--resume" in trapline(*words, *system, exit=2).stderr
+    assert "another system" in trapline(*words, "--resume", "--", *SYSTEM, exit=2).stderr
+    kept = json.loads(trapline.read("results.json.partial").splitlines()[1])
+    trapline.write("defect", "")
+    results = trapline.json(*words, "--resume", *system)
+    assert (results["passed"], results["complete"], results["tests"][0]) == (2, True, kept)
+    assert "results.json.partial" not in trapline.files()
