@@ -34,7 +34,8 @@ def random_steps(trapline: Path, folder: Path, count: int, hold: int) -> list[St
 def write_suite(path: Path, cycles: list[Step], copies: int) -> int:
     """Returns its cycles."""
     starts = [at for at, cycle in enumerate(cycles) if at == 0 or cycle != cycles[at - 1]]
-    steps = [{**cycles[start], "cycles": end - start} for start, end in zip(starts, [*starts[1:], len(cycles)])]
+    steps = [{"in": cycles[start]["in"], "out": cycles[start]["out"], "cycles": end - start}
+             for start, end in zip(starts, [*starts[1:], len(cycles)])]
     tests = [{"id": f"t{number}", "steps": steps} for number in range(copies)]
     path.write_text(json.dumps({"format": "trapline-suite", "version": 1, "model": {"name": "Stop"}, "goals": [],
                                 "tests": tests}))

@@ -20,7 +20,7 @@ from common import (ROOT, SHARED, Command, Target, argument_parser, describe_mac
 from shapes import model_text
 
 BASIC_KINDS = "requirements,subsets,states,transitions"
-NUSMV_FLAGS = [["-coi", "-df"], [], ["-df"], ["-coi", "-df", "-dynamic"]]
+NUSMV_FLAGS: list[list[str]] = [["-coi", "-df"], [], ["-df"], ["-coi", "-df", "-dynamic"]]
 PEER_SHAPES = [("ring", 5, 12), ("ring", 5, 500), ("ring", 16, 50), ("ring", 64, 50), ("mixed_ring", 12, 80),
                ("chain", 5, 100), ("supervisor", 8, 100), ("two_timers", 3000, 1200), ("related", 12, 200),
                ("stored", 12, 200)]

@@ -200,8 +200,9 @@ private:
       std::erase_if(model.assumptions, [&](const Condition& each) { return is_about_a_ramp(model.expressions, each); });
     }
     formulas_ = std::move(formulas);
-    search_.emplace(context_, relaxed_ ? *relaxed_ : question_.slice.model,
-                    std::vector<Target>(formulas_.begin(), formulas_.end()), question_.probes());
+    search_ =
+        std::make_unique<TargetSearch>(context_, relaxed_ ? *relaxed_ : question_.slice.model,
+                                       std::vector<Target>(formulas_.begin(), formulas_.end()), question_.probes());
   }
 
   void note_reason() {
@@ -219,7 +220,7 @@ private:
   std::deque<Rung> rungs_;
   std::optional<Model> relaxed_;
   std::vector<ExprId> formulas_;
-  std::optional<TargetSearch> search_;
+  std::unique_ptr<TargetSearch> search_;
   std::string reason_;
   std::string causes_;
 };

@@ -105,6 +105,8 @@ void add_system_options(CLI::App& run, RunOptions& options) {
   run.add_option("--cc", options.compiler, "The C compiler (default: gcc)")->type_name("PROGRAM");
   run.add_flag("--coverage", options.measures_coverage, "Report gcov's line and branch coverage of the C code");
   run.add_flag("--keep-work", options.keep_work, "Keep the compiled harness, and say where");
+  run.add_option("--time-column", options.time_column, "The heading of the recording's times, or none")
+      ->type_name("NAME");
   run.add_option("--time-unit", options.time_unit, "Of the recording's times, if it does not say: ns, us, ms or s")
       ->type_name("UNIT");
   run.add_option("--tolerance", options.tolerance, "How late an output may change: 30ms, 3cycles")->type_name("TIME");

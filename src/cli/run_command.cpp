@@ -8,6 +8,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <ranges>
+#include <set>
+
 namespace trapline::cli {
 namespace fs = std::filesystem;
 namespace {
@@ -25,7 +28,8 @@ void refuse_what_does_not_go_together(const RunOptions& options) {
        {std::pair{systems > 1, "give only one of --c, --modbus, --trace and a command"},
         {!is_c && (options.measures_coverage || !options.compiler.empty()), "--coverage and --cc go with --c"},
         {!is_c && !is_trace && !options.map.empty(), "--map goes with --c or --trace"},
-        {!is_trace && !options.time_unit.empty(), "--time-unit goes with --trace"},
+        {!is_trace && !(options.time_unit + options.time_column).empty(),
+         "--time-unit and --time-column go with --trace"},
         {is_trace && (options.shrinks || options.resumes),
          "--shrink and --resume need a system to run, not a recording"},
         {is_rig && options.jobs > 1, "one rig runs one test at a time, so --jobs must be 1"},
@@ -35,20 +39,38 @@ void refuse_what_does_not_go_together(const RunOptions& options) {
     if (is_wrong) throw UsageError(message);
 }
 
+/// results.json, results-2.json and so on, so that no run replaces another.
+fs::path usual_results(const fs::path& folder, bool resumes) {
+  const auto numbered = [&](int number) {
+    return folder / (number == 1 ? "results.json" : fmt::format("results-{}.json", number));
+  };
+  std::error_code ignored;
+  const auto is_unfinished = [&](int number) { return fs::exists(Journal::beside(numbered(number)), ignored); };
+  int last = 0;
+  while (fs::exists(numbered(last + 1), ignored) || is_unfinished(last + 1)) ++last;
+  return numbered(last > 0 && (resumes || is_unfinished(last)) ? last : last + 1);
+}
+
+void refuse_to_replace(const fs::path& input, const Arguments& arguments) {
+  for (const auto& output : {arguments.output, arguments.log, arguments.junit}) refuse_to_overwrite(input, output);
+}
+
 RunOptions run_options(const Arguments& arguments, const fs::path& suite_file, Console& console) {
   auto options = arguments.run;
   if (!options.c_files.empty()) options.compiler_flags = std::exchange(options.command, {});
   options.results = arguments.output;
   // Hours on a rig must not depend on remembering an option.
   if (options.results.empty() && !options.modbus_map.empty())
-    options.results = suite_file.parent_path() / "results.json";
+    options.results = usual_results(suite_file.parent_path(), options.resumes);
   options.on_remark = [&](const std::string& remark) { console.say(remark + "\n"); };
   refuse_what_does_not_go_together(options);
   auto inputs = options.c_files;
   inputs.insert(inputs.end(), {suite_file, options.map, options.modbus_map, options.trace});
-  for (const auto& input : inputs)
-    for (const fs::path& output : {options.results, fs::path(arguments.log), fs::path(arguments.junit)})
-      refuse_to_overwrite(input, output);
+  for (const auto& input : inputs) refuse_to_replace(input, arguments);
+  std::set<fs::path> outputs;
+  for (const auto& output : {arguments.output, arguments.log, arguments.junit})
+    if (!output.empty() && !outputs.insert(fs::absolute(output).lexically_normal()).second)
+      throw UsageError(fmt::format("two outputs would both be written to {}", output));
   return options;
 }
 
@@ -71,7 +93,14 @@ Json results_json(const RunReport& report) {
   return json;
 }
 
-void save_results(const RunReport& report, const fs::path& path) {
+void save_results(const RunReport& report, const fs::path& path, const Arguments& arguments) {
+  // Only the compiler knows which headers are inputs.
+  for (const auto& file : std::views::keys(report.system.files)) refuse_to_replace(file, arguments);
+  if (!arguments.junit.empty())
+    replace_file(arguments.junit, [&](const TextSink& sink) {
+      write_junit(report, [&](const TestResult& result) { return problem_text(report.suite, result); }, sink);
+    });
+  if (path.empty()) return;
   replace_file(path, [&](const TextSink& sink) { sink(json_text(results_json(report))); });
   std::error_code ignored;
   if (report.is_complete()) fs::remove(Journal::beside(path), ignored);
@@ -92,20 +121,16 @@ Exit run_command(const Arguments& arguments, Console& console) {
   } catch (const std::exception&) {
     if (report.results.empty()) throw;
     console.say(run_text(report));
-    if (options.results.empty()) throw;
-    save_results(report, results_file);
-    console.warn(fmt::format("trapline: the results so far are in {}{}\n", results_file.string(),
-                             report.is_complete() ? "" : "; --resume goes on from there"));
+    save_results(report, results_file, arguments);
+    if (!options.results.empty())
+      console.warn(fmt::format("trapline: the results so far are in {}{}\n", results_file.string(),
+                               report.is_complete() || !options.trace.empty() ? "" : "; --resume goes on from there"));
     throw;
   }
   console.say(run_text(report));
-  if (!results_file.empty()) save_results(report, results_file);
+  save_results(report, results_file, arguments);
   if (!results_file.empty() && arguments.output.empty())
     console.say(fmt::format("The results are in {}.\n", results_file.string()));
-  if (!arguments.junit.empty())
-    save(arguments.junit, console, [&](const TextSink& sink) {
-      write_junit(report, [&](const TestResult& result) { return problem_text(report.suite, result); }, sink);
-    });
   keep_log(report, arguments, suite_file, console);
   if (console.wants_json()) console.answer(results_json(report));
   if (report.count(TestVerdict::Error) > 0) return Exit::Broken;

@@ -74,16 +74,7 @@ private:
       return true;
     };
     if (!node.traits.varies) {
-      if (node.type == bool_type && site.guarded_move) return;
-      for (const auto value : values_near(node)) {
-        if (replace(node.type == duration_type ? "wrong-time" : "wrong-constant", x_.constant(node.type, value)))
-          continue;
-        // A change in the last digit would leave the result between two of its steps.
-        if (const auto change = count_in(Decimal{value - node.range.low, x_[site.expr].type.step}, node.type.step);
-            change && node.type == integer_type && storable_range.contains(node.range) &&
-            storable_range.contains(*change))
-          replace("wrong-constant", x_.constant(node.type, node.range.low + *change));
-      }
+      if (node.type != bool_type || !site.guarded_move) add_wrong_constants(site, node, replace);
     } else if (auto rounded = part.rounded) {
       for (const auto rounding : all_roundings) {
         rounded->rounding = rounding;
@@ -106,6 +97,19 @@ private:
       return;
     for (const auto op : operators_confused_with(node.op, is_ordered))
       replace("wrong-operator", x_.make(op, node.operands()));
+  }
+
+  template <class Replace>
+  void add_wrong_constants(const Site& site, const Node& node, const Replace& replace) {
+    for (const auto value : values_near(node)) {
+      if (replace(node.type == duration_type ? "wrong-time" : "wrong-constant", x_.constant(node.type, value)))
+        continue;
+      // A change in the last digit would leave the result between two of its steps.
+      if (const auto change = count_in(Decimal{value - node.range.low, x_[site.expr].type.step}, node.type.step);
+          change && node.type == integer_type && storable_range.contains(node.range) &&
+          storable_range.contains(*change))
+        replace("wrong-constant", x_.constant(node.type, node.range.low + *change));
+    }
   }
 
   std::set<Value> values_near(const Node& constant) const {

@@ -121,8 +121,9 @@ void Leftovers::settle_mistakes_in_situations() {
     const auto& goal = book_.goals[index];
     const auto trial = trials_.of_goal(index);
     if (!is_open(trial) || !writer_.credit(trials_.of_mistake(goal.mistake))) continue;
-    if (const auto occasion = goal.needs_steady_inputs ? end_of_hold(book_.model.expressions, goal.situation.value())
-                                                       : book_.occasion_of(goal)) {
+    if (const auto occasion = goal.needs_steady_inputs
+                                  ? end_of_hold(book_.model.expressions, goal.situation.value_or(ExprId{}))
+                                  : book_.occasion_of(goal)) {
       open.push_back(trial);
       cases.emplace_back(&book_.mistakes[goal.mistake].mutation, *occasion);
     }

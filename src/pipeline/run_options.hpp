@@ -19,6 +19,7 @@ struct RunOptions {
   std::string compiler;
   std::vector<std::string> compiler_flags;
   bool measures_coverage = false;
+  std::string time_column;
   std::string time_unit;
   std::string label;
 

@@ -72,6 +72,9 @@ public:
     if (!is_by_model) report_.suite_sha256 = sha256_of_file(suite_file_at(path_));
     report_.command = options_.command;
     report_.started = time_now();
+    if (!options_.modbus_map.empty()) rig_ = read_modbus_map(read_map(options_.modbus_map), suite_);
+    // The tolerance is in the rig's time, which a map may slow down.
+    if (!options_.modbus_map.empty() && !rig_.handshake) report_.suite.cycle_ms = rig_.period.count() * 1000;
     rules_.tolerance = report_.tolerance = tolerance_in_cycles(options_.tolerance, suite_.cycle_ms);
     rules_.own_outputs = [this] {
       std::call_once(model_loading_, [&] { load_model_of_suite(); });
@@ -114,12 +117,17 @@ private:
     const auto unit = time_unit_named(options_.time_unit);
     if (!unit && !options_.time_unit.empty()) throw UsageError("--time-unit needs ns, us, ms or s");
     RecordedTrace trace(options_.trace, suite_,
-                        read_column_map(options_.map.empty() ? SourceFile() : read_map(options_.map), suite_), unit);
+                        read_column_map(options_.map.empty() ? SourceFile() : read_map(options_.map), suite_),
+                        {options_.time_column, unit});
     SystemIdentity identity{"trace", options_.trace.string()};
     identity.add_file(options_.trace);
     identify(std::move(identity));
-    report_.results = is_by_model ? judge_trace_by_model(rules_, model(), trace, control_)
-                                  : judge_trace_by_tests(rules_, tests_, trace, control_);
+    report_.selected = SIZE_MAX;
+    report_.finished = time_now();
+    if (is_by_model)
+      judge_trace_by_model(rules_, model(), trace, report_.results, control_);
+    else
+      judge_trace_by_tests(rules_, tests_, trace, report_.results, control_);
     report_.selected = report_.results.size();
     report_.finished = time_now();
   }
@@ -128,10 +136,11 @@ private:
     if (!options_.map.empty()) return read_map(options_.map);
     auto [text, gaps] = first_c_map(suite_, options_.c_files, ".");
     if (!gaps.empty())
-      throw UsageError(fmt::format("the C code has nothing with a name like {}\n  hint: write a map with 'trapline map "
-                                   "SUITE --c FILE... -o map.toml', "
-                                   "fill it in, and add --map map.toml",
-                                   printable(list_some(gaps, 6))));
+      throw UsageError(
+          fmt::format("the .c and .h files have no one clear match for {}\n  hint: write a map with 'trapline map "
+                      "SUITE --c FILE... -o map.toml', "
+                      "fill it in, and add --map map.toml",
+                      printable(list_some(gaps, 6))));
     options_.on_remark("With no --map, signals were matched with the C code by name; 'trapline map' shows how.");
     return {"(the map that 'trapline map' writes)", std::move(text)};
   }
@@ -150,7 +159,6 @@ private:
       return [=, this] { return make_c_system(suite_, *program_, timeout, control_); };
     }
     if (!options_.modbus_map.empty()) {
-      rig_ = read_modbus_map(read_map(options_.modbus_map), suite_);
       if (!rig_.handshake && options_.tolerance.empty())
         throw UsageError(
             "a rig that runs in real time answers with some delay, and how much is allowed must be stated\n"

@@ -37,7 +37,6 @@ public:
 
   /// False if no further search of the whole section is worth making.
   bool prepare(SharedCompiler& compiler);
-  void run() { search->run(); }
   /// Settles what the searches left open, and hands over to the user.
   void conclude();
 

@@ -66,6 +66,29 @@ void withdraw_proofs(CheckReport& report) {
   report.has_misfit = false;
 }
 
+/// The searches of a round share a compile. A graph is let go as soon as it has served.
+void run_in_rounds(const SearchContext& context, std::map<std::size_t, SectionCheck>& checks,
+                   const std::function<void(std::size_t, CheckReport&)>& on_report) {
+  SharedCompiler first_round(context);
+  std::set<std::size_t> due;
+  for (auto& [index, check] : checks)
+    if (check.prepare(first_round)) due.insert(index);
+  while (!checks.empty()) {
+    SharedCompiler next_round(context);
+    for (auto next = checks.begin(); next != checks.end();) {
+      auto& [index, check] = *next;
+      if (due.contains(index)) check.search->run();
+      if (due.contains(index) && check.prepare(next_round)) {
+        ++next;
+        continue;
+      }
+      check.conclude();
+      on_report(index, check.report);
+      next = checks.erase(next);
+    }
+  }
+}
+
 } // namespace
 
 CheckReport check_sections(const SearchContext& context, Model& model, std::span<const Section> sections,
@@ -90,27 +113,11 @@ CheckReport check_sections(const SearchContext& context, Model& model, std::span
     for (auto index = batches[batch].first; index < batches[batch].end; ++index)
       checks.try_emplace(index, share, model, sections[index], sections.size(), options,
                          make_user ? make_user(index) : nullptr);
-    // In rounds, so that the searches of a round share a compile. A graph is let go as soon as it has served.
-    SharedCompiler first_round(share);
-    std::set<std::size_t> due;
-    for (auto& [index, check] : checks)
-      if (check.prepare(first_round)) due.insert(index);
-    while (!checks.empty()) {
-      SharedCompiler next_round(share);
-      for (auto next = checks.begin(); next != checks.end();) {
-        auto& [index, check] = *next;
-        if (due.contains(index)) check.run();
-        if (due.contains(index) && check.prepare(next_round)) {
-          ++next;
-          continue;
-        }
-        check.conclude();
-        parts[index] = std::move(check.report);
-        next = checks.erase(next);
-        if (sections.size() > 1)
-          context.control.progress(fmt::format("searching slices: {} of {}", ++done, sections.size()));
-      }
-    }
+    run_in_rounds(share, checks, [&](std::size_t index, CheckReport& part) {
+      parts[index] = std::move(part);
+      if (sections.size() > 1)
+        context.control.progress(fmt::format("searching slices: {} of {}", ++done, sections.size()));
+    });
   });
 
   report.risky_stay.bound = RiskyStay::Bound::NotAsked;

@@ -129,7 +129,7 @@ private:
     Trace trace{stay().endless.cycles};
     const auto start = stay().endless.loop_start.value_or(0);
     const auto length = start + static_cast<std::size_t>(unbounded_stay_cycles(model_)) + 1;
-    for (auto cycle = start; trace.cycles.size() < length; ++cycle) trace.cycles.push_back(Inputs(trace.cycles[cycle]));
+    for (auto cycle = start; trace.cycles.size() < length; ++cycle) trace.cycles.push_back(trace.cycles[cycle]);
     return trace;
   }
 

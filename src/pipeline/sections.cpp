@@ -44,7 +44,7 @@ public:
   /// A subject for each machine, output and variable whose mistakes are goals.
   void add_subjects(bool needs_outputs) {
     Indexed<VariableId, bool> is_placed(model_.variables.size());
-    const auto add = [&](std::vector<VariableId> seeds, std::span<const ExprId> expressions) {
+    const auto add = [&](const std::vector<VariableId>& seeds, std::span<const ExprId> expressions) {
       auto subjects = seeds;
       for (const auto memory : model_.expressions.memories_in(expressions))
         for (const auto id : variables_read(model_.expressions, memory))

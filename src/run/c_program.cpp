@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
 #include <thread>
 
 namespace trapline {
@@ -141,8 +142,13 @@ CProgram::CProgram(const Suite& suite, CMap bound_by, const CSources& sources, b
   }
   for (const auto& file : sources.files) identity.add_file(file);
   link.insert(link.end(), flags.begin(), flags.end());
-  link.emplace_back("-lm");
-  compile(compiler, link, control);
+  link.insert(link.end(), {"-lm", "-Wl,--trace"});
+  // The linker lists its inputs, among them the libraries that the flags name.
+  std::istringstream linked(compile(compiler, link, control));
+  for (std::string file; std::getline(linked, file);)
+    if (std::error_code ignored; !file.starts_with("/usr/") && !file.starts_with("/lib") &&
+                                 fs::path(file).parent_path() != folder.path() && fs::is_regular_file(file, ignored))
+      identity.add_file(file);
 }
 
 } // namespace trapline

@@ -65,7 +65,6 @@ public:
   FirstMap guess(const fs::path& folder) {
     const auto step = call({"step", "cycle", "tick", "update", "scan", "execute", "run", "loop"}, true);
     const auto reset = call({"init", "reset", "setup"}, false);
-    if (step.empty()) gaps_.emplace_back("step");
     for (const auto& global : outline_.globals) offer(global, global.name, Side::Either);
     for (const auto& [result, parameters] : outline_.functions) {
       if (parameters.empty() && result.type != "void") places_.push_back({result, result.name + "()", Side::Output});
@@ -105,30 +104,55 @@ private:
       entry->second = names_.add("my_", parameter.name.empty() ? parameter.type : parameter.name);
       declarations_ += fmt::format("static {} {};\n", parameter.type, entry->second);
       const bool is_for_outputs = plain(parameter.type + parameter.name).find("out") != std::string::npos;
-      offer(parameter, entry->second,
-            parameter.is_const || !parameter.is_pointer ? Side::Input
-            : is_for_outputs                            ? Side::Output
-                                                        : Side::Either);
+      const auto if_written = is_for_outputs ? Side::Output : Side::Either;
+      offer(parameter, entry->second, parameter.is_const || !parameter.is_pointer ? Side::Input : if_written);
     }
     return (parameter.is_pointer ? "&" : "") + entry->second;
   }
 
   std::string call(std::initializer_list<std::string> verbs, bool keeps_result) {
-    for (const auto& verb : verbs) {
-      for (const auto& [result, parameters] : outline_.functions) {
-        if (!distance(result.name, verb) && !plain(result.name).starts_with(verb)) continue;
-        Texts arguments;
-        for (const auto& parameter : parameters) arguments.push_back(variable_for(parameter));
-        std::string target;
-        if (keeps_result && result.type != "void" && !result.is_pointer) {
-          declarations_ += fmt::format("static {} my_result;\n", result.type);
-          offer({result.type, suite_.outputs.size() == 1 ? suite_.outputs[0].name : ""}, "my_result", Side::Output);
-          target = "my_result = ";
-        }
-        return fmt::format("{}{}({})", target, result.name, fmt::join(arguments, ", "));
-      }
+    const auto* const function = function_for(verbs, keeps_result ? "step" : "reset");
+    if (function == nullptr) return {};
+    const auto& [result, parameters] = *function;
+    Texts arguments;
+    for (const auto& parameter : parameters) arguments.push_back(variable_for(parameter));
+    const bool has_result = keeps_result && result.type != "void" && !result.is_pointer;
+    if (has_result) {
+      declarations_ += fmt::format("static {} my_result;\n", result.type);
+      offer({result.type, suite_.outputs.size() == 1 ? suite_.outputs[0].name : ""}, "my_result", Side::Output);
     }
-    return {};
+    return fmt::format("{}{}({})", has_result ? "my_result = " : "", result.name, fmt::join(arguments, ", "));
+  }
+
+  /// Of several, only one that has the model's name is a safe guess.
+  const COutline::Function* function_for(std::initializer_list<std::string> verbs, const std::string& purpose) {
+    for (const auto& verb : verbs) {
+      std::map<std::string, const COutline::Function*> matches;
+      for (const auto& function : outline_.functions)
+        if (const auto& name = function.result.name; distance(name, verb) || plain(name).starts_with(verb))
+          matches.emplace(name, &function);
+      if (matches.empty()) continue;
+      if (matches.size() > 1)
+        std::erase_if(matches, [&](const auto& match) {
+          return plain(match.first).find(plain(suite_.model_name)) == std::string::npos;
+        });
+      if (matches.size() == 1) return matches.begin()->second;
+      gaps_.push_back(purpose);
+      return nullptr;
+    }
+    if (purpose == "step") gaps_.push_back(purpose);
+    return nullptr;
+  }
+
+  /// A guess between two could test the wrong one, and pass.
+  std::optional<Place> place_of(const Signal& signal, Side side) const {
+    std::map<std::pair<bool, bool>, std::map<std::string, Place>> matches;
+    for (const auto& place : places_)
+      if (const auto how_far = distance(place.variable.name, signal.name);
+          how_far && (place.side == side || place.side == Side::Either))
+        matches[{*how_far > 0, *how_far == 0 && place.side != side}].emplace(place.code, place);
+    if (matches.empty() || matches.begin()->second.size() > 1) return std::nullopt;
+    return matches.begin()->second.begin()->second;
   }
 
   std::string conversion_of(const Signal& signal, const std::string& type) {
@@ -147,13 +171,9 @@ private:
   std::string wires(const std::vector<Signal>& signals, Side side) {
     std::string text;
     for (const auto& signal : signals) {
-      std::map<std::pair<std::size_t, Side>, const Place*> matches;
-      for (const auto& place : places_)
-        if (const auto how_far = distance(place.variable.name, signal.name);
-            how_far && (place.side == side || place.side == Side::Either))
-          matches.emplace(std::pair(*how_far, place.side), &place);
-      if (matches.empty()) gaps_.push_back(signal.name);
-      const auto place = matches.empty() ? Place() : *matches.begin()->second;
+      const auto match = place_of(signal, side);
+      if (!match) gaps_.push_back(signal.name);
+      const auto place = match.value_or(Place());
       const auto conversion = conversion_of(signal, place.variable.type);
       text += fmt::format(fmt::runtime(conversion.empty() ? "{} = {}\n" : "{} = {{ c = {}{} }}\n"), key(signal.name),
                           in_quotes(place.code), conversion);
@@ -184,7 +204,8 @@ std::string modbus_wires(const std::vector<Signal>& signals, std::string_view bi
       return static_cast<double>(signal.values().low) * factor >= least &&
              static_cast<double>(signal.values().high) * factor <= most;
     };
-    const std::string_view type = fits(0, UINT16_MAX) ? "uint16" : fits(INT16_MIN, INT16_MAX) ? "int16" : "int32";
+    const std::string_view if_signed = fits(INT16_MIN, INT16_MAX) ? "int16" : "int32";
+    const auto type = fits(0, UINT16_MAX) ? "uint16" : if_signed;
     text += fmt::format("{} = {{ {} = {}, type = \"{}\"{}{} }}\n", key(signal.name), registers, next_register, type,
                         scale_of(signal), numbered_values(signal));
     next_register += type == "int32" ? 2 : 1;

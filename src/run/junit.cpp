@@ -25,12 +25,13 @@ void set(pugi::xml_node node, const char* name, const auto& value) {
 
 void write_junit(const RunReport& report, const std::function<std::string(const TestResult&)>& details,
                  const TextSink& sink) {
+  const std::size_t unfinished = report.is_complete() ? 0 : 1;
   pugi::xml_document document;
   auto suite = document.append_child("testsuites").append_child("testsuite");
   set(suite, "name", report.suite.model_name);
-  set(suite, "tests", report.results.size());
+  set(suite, "tests", report.results.size() + unfinished);
   set(suite, "failures", report.count(TestVerdict::Fail));
-  set(suite, "errors", report.count(TestVerdict::Error));
+  set(suite, "errors", report.count(TestVerdict::Error) + unfinished);
   set(suite, "timestamp", report.started.substr(0, report.started.find('Z')));
   auto properties = suite.append_child("properties");
   for (const auto& [name, value] : {std::pair{"model_sha256", report.suite.model_sha256},
@@ -52,6 +53,12 @@ void write_junit(const RunReport& report, const std::function<std::string(const 
     const auto problem = test.append_child(result.verdict == TestVerdict::Fail ? "failure" : "error");
     set(problem, "message", fmt::format("cycle {}: {}", result.cycle, result.message));
     problem.text() = clean(details(result)).c_str();
+  }
+  // A CI server must not take half a run for a success.
+  if (unfinished > 0) {
+    auto rest = suite.append_child("testcase");
+    set(rest, "name", "the rest");
+    set(rest.append_child("error"), "message", "the run was stopped");
   }
   set(suite, "time", fmt::format("{:.6f}", total.count()));
   std::ostringstream text;

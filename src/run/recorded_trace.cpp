@@ -46,30 +46,36 @@ std::vector<std::string> headings_of(const ColumnMap& map) {
 } // namespace
 
 RecordedTrace::RecordedTrace(const std::filesystem::path& path, const Suite& suite, ColumnMap map,
-                             std::optional<Seconds> time_unit)
+                             const TimeOptions& time)
     : suite_(suite), map_(std::move(map)), blocks_(path), block_(blocks_.next().value_or(SourceFile{path.string()})) {
   auto sheet = find_sheet(block_, headings_of(map_));
   if (sheet.rows.empty()) throw InputError(path.string(), "this file is empty", "its first row names the signals");
   separator_ = sheet.separator;
   rows_ = std::move(sheet.rows);
   header_ = rows_[next_row_++];
-  read_header(header_, time_unit);
+  read_header(header_, time);
   advance();
   if (!has_row_) throw InputError(path.string(), "there are no rows under the header");
 }
 
-void RecordedTrace::read_header(const CsvRow& header, std::optional<Seconds> time_unit) {
+void RecordedTrace::read_header(const CsvRow& header, const TimeOptions& time) {
   for (const auto& wire : map_.inputs) input_columns_.push_back(required_column(header, wire.heading, "input"));
   for (const auto& wire : map_.outputs) output_columns_.push_back(required_column(header, wire.heading, "output"));
   const auto headings = headings_of(map_);
   test_column_ = own_column(header, "test", headings);
-  cycle_column_ = own_column(header, "cycle", headings);
-  if (!cycle_column_) time_column_ = TimeColumn::in(header, headings, time_unit);
+  if (time.heading.empty()) cycle_column_ = own_column(header, "cycle", headings);
+  repeats_column_ = own_column(header, "cycles", headings);
+  std::vector<std::size_t> free;
+  for (std::size_t column = 0; column < header.size(); ++column)
+    if (std::ranges::count(input_columns_, column) + std::ranges::count(output_columns_, column) == 0 &&
+        column != test_column_ && column != repeats_column_)
+      free.push_back(column);
+  if (!cycle_column_) time_column_ = TimeColumn::in(rows_, free, time);
   if (time_column_ && !suite_.cycle_ms)
     throw InputError(header[time_column_->index].where,
                      "the model has no cycle time, so these times mean nothing to it",
-                     "add a column 'cycle', or rename this one if each row is a cycle");
-  if (!cycle_column_ && !time_column_) repeats_column_ = own_column(header, "cycles", headings);
+                     "add a column 'cycle', or write --time-column none if each row is a cycle");
+  if (cycle_column_ || time_column_) repeats_column_.reset();
 }
 
 void RecordedTrace::advance() {
@@ -82,8 +88,10 @@ void RecordedTrace::advance() {
     }
     try {
       if (needs_block) std::tie(rows_, next_row_) = std::pair(read_csv(block_, separator_), 0);
-      has_row_ = next_row_ < rows_.size() && is_row_of_values(rows_[next_row_++], header_);
-      if (has_row_) read_row(rows_[next_row_ - 1]);
+      if (rows_.empty()) continue;
+      const auto& cells = rows_[next_row_++];
+      has_row_ = is_row_of_values(cells, header_);
+      if (has_row_) read_row(cells);
     } catch (const InputError& error) {
       throw blocks_.in_file(error);
     }

@@ -16,7 +16,7 @@ public:
     int line = 0;
   };
 
-  RecordedTrace(const std::filesystem::path& path, const Suite& suite, ColumnMap map, std::optional<Seconds> time_unit);
+  RecordedTrace(const std::filesystem::path& path, const Suite& suite, ColumnMap map, const TimeOptions& time);
 
   bool names_its_runs() const { return test_column_.has_value(); }
   /// Skips the rest of this run. Empty at the end of the file.
@@ -25,7 +25,7 @@ public:
   const Cycle* next_cycle();
 
 private:
-  void read_header(const CsvRow& header, std::optional<Seconds> time_unit);
+  void read_header(const CsvRow& header, const TimeOptions& time);
   void advance();
   void read_row(const CsvRow& cells);
   std::size_t cycle_of(const CsvRow& cells, bool starts_run);

@@ -1,5 +1,6 @@
 #include "run/time_stamps.hpp"
 
+#include "suite/input_table.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -9,8 +10,6 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
-
-#include <regex>
 
 namespace trapline {
 namespace {
@@ -43,6 +42,38 @@ std::optional<std::chrono::year_month_day> date_in(const std::string& text) {
   return date.ok() ? std::optional(date) : std::nullopt;
 }
 
+/// Splits "Time [ms]", "time (s)" or "time_ms".
+std::pair<std::string, std::optional<Seconds>> unit_in(const std::string& heading) {
+  auto text = lower_case(heading);
+  if (text.ends_with(')') || text.ends_with(']')) text.pop_back();
+  const auto start = text.find_last_of(" _/([") + 1;
+  const auto unit = time_unit_named(text.substr(start));
+  if (unit) text.resize(start);
+  std::erase_if(text, [](char c) { return std::string_view("# _/([").find(c) != std::string_view::npos; });
+  return {text, unit};
+}
+
+bool is_time_heading(const std::string& heading) {
+  const auto [name, unit] = unit_in(heading);
+  return std::ranges::count(std::array{"time", "timein", "t", "timestamp", "datetime", "elapsed"}, name) > 0 ||
+         (name.empty() && unit);
+}
+
+/// They never fall, and they do more than number the rows.
+bool could_be_times(std::span<const CsvRow> rows, std::size_t column) {
+  std::vector<double> numbers;
+  for (const auto& row : rows) {
+    const auto digits = column < row.size() ? replace_all(row[column].text, ",", ".") : "";
+    std::string_view rest = digits;
+    const auto number = take_number(rest);
+    if (number && rest.find(':') != std::string_view::npos) return true;
+    if (!number || (!numbers.empty() && *number < numbers.back())) return false;
+    numbers.push_back(*number);
+  }
+  const auto changes = std::ranges::adjacent_find(numbers, std::not_equal_to()) != numbers.end();
+  return changes && std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) != numbers.end();
+}
+
 } // namespace
 
 std::optional<Seconds> time_unit_named(std::string_view name) {
@@ -60,24 +91,28 @@ std::optional<Seconds> time_unit_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<TimeColumn> TimeColumn::in(const CsvRow& header, const std::vector<std::string>& signals,
-                                         std::optional<Seconds> unit) {
-  const std::regex heading(R"(#?(?:time[ _]?stamp|date[ _/]?time|time|t(?![a-z]))[ _/]*(?:in )?[(\[]?([^)\]]*)[)\]]?)");
-  constexpr std::size_t longest = 40;
-  for (std::size_t index = 0; index < header.size(); ++index) {
-    const auto text = lower_case(header[index].text);
-    std::smatch match;
-    if (text.size() > longest || std::ranges::count(signals, text, lower_case) > 0 ||
-        !std::regex_match(text, match, heading))
-      continue;
-    const auto own_unit = time_unit_named(match.str(1));
-    if (!own_unit && match.length(1) > 0 && !text.ends_with(')') && !text.ends_with(']')) continue;
-    TimeColumn column;
-    column.index = index;
-    column.unit_ = own_unit ? own_unit : unit;
-    return column;
-  }
-  return std::nullopt;
+std::optional<TimeColumn> TimeColumn::in(std::span<const CsvRow> rows, const std::vector<std::size_t>& free,
+                                         const TimeOptions& options) {
+  if (options.heading == "none") return std::nullopt;
+  const auto& header = rows[0];
+  std::vector<std::size_t> found;
+  if (!options.heading.empty()) found.push_back(required_column(header, options.heading, "time"));
+  if (found.empty())
+    std::ranges::copy_if(free, std::back_inserter(found),
+                         [&](std::size_t index) { return is_time_heading(header[index].text); });
+  const auto* const hint =
+      "name the column that has the time with --time-column, or write --time-column none if each row is one cycle";
+  if (found.size() > 1) throw InputError(header[found[1]].where, "two columns could have the time", hint);
+  // Taking each row for a cycle would make a long delay look short.
+  for (const auto index : found.empty() ? free : std::vector<std::size_t>())
+    if (could_be_times(rows.subspan(1), index))
+      throw InputError(header[index].where, "this column could have the time", hint);
+  if (found.empty()) return std::nullopt;
+  TimeColumn column;
+  column.index = found[0];
+  const auto own_unit = unit_in(header[found[0]].text).second;
+  column.unit_ = own_unit ? own_unit : options.unit;
+  return column;
 }
 
 Seconds TimeColumn::read(const CsvCell& cell) {

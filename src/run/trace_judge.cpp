@@ -46,10 +46,9 @@ private:
 
 } // namespace
 
-std::vector<TestResult> judge_trace_by_tests(const Rules& rules, std::span<const Test* const> tests,
-                                             RecordedTrace& trace, const Control& control) {
+void judge_trace_by_tests(const Rules& rules, std::span<const Test* const> tests, RecordedTrace& trace,
+                          std::vector<TestResult>& results, const Control& control) {
   Playback playback(rules.suite, trace);
-  std::vector<TestResult> results;
   if (!trace.names_its_runs()) {
     if (tests.size() > 1 && rules.tolerance > 0)
       throw UsageError("with a tolerance, a recording of several tests needs a column 'test'");
@@ -58,12 +57,13 @@ std::vector<TestResult> judge_trace_by_tests(const Rules& rules, std::span<const
       results.push_back(run_test(rules, *test, playback, control));
       playback.skip_rest();
     }
-    return results;
+    return;
   }
   std::map<std::string_view, std::size_t> places;
   for (const auto* const test : tests) {
     places[test->id] = results.size();
-    results.push_back({.id = test->id, .message = "the recording has no rows for this test"});
+    results.push_back(
+        {.id = test->id, .message = "the recording has no rows for this test; the column 'test' must give its id"});
   }
   std::vector<bool> is_judged(tests.size());
   while (const auto name = trace.next_run()) {
@@ -75,21 +75,20 @@ std::vector<TestResult> judge_trace_by_tests(const Rules& rules, std::span<const
     is_judged[place->second] = true;
     results[place->second] = run_test(rules, *tests[place->second], playback, control);
   }
-  return results;
 }
 
-std::vector<TestResult> judge_trace_by_model(const Rules& rules, const Model& model, RecordedTrace& trace,
-                                             const Control& control) {
+void judge_trace_by_model(const Rules& rules, const Model& model, RecordedTrace& trace,
+                          std::vector<TestResult>& results, const Control& control) {
   const Interpreter interpreter(model);
   if (const auto& error = interpreter.initial_error())
     throw InputError(error->where, error->message + ", before cycle 1");
-  std::vector<TestResult> results;
   while (const auto name = trace.next_run()) {
     const auto start = Clock::now();
     Judge judge(rules, nullptr);
     auto snapshot = interpreter.initial();
     Step expected{{}, std::vector<Value>(model.outputs.size())};
     std::optional<std::string> error;
+    std::exception_ptr damage;
     try {
       while (const auto* const cycle = trace.next_cycle()) {
         control.throw_if_stopped();
@@ -102,14 +101,18 @@ std::vector<TestResult> judge_trace_by_model(const Rules& rules, const Model& mo
                                [&](VariableId id) { return snapshot.values[id]; });
         judge.observe(expected, cycle->outputs);
       }
+      if (judge.is_waiting()) error = "the recording ends while a change of an output is still due";
     } catch (const SystemFailure& failure) {
       error = failure.what();
+    } catch (const InputError&) {
+      damage = std::current_exception();
+      error = "the recording cannot be read from here on";
     }
     auto& result = results.emplace_back(judge.conclude(error));
     result.id = name->empty() ? "recording" : *name;
     result.time = Clock::now() - start;
+    if (damage) std::rethrow_exception(damage);
   }
-  return results;
 }
 
 } // namespace trapline

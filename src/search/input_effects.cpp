@@ -151,7 +151,10 @@ void EffectFinder::note_effect(ExprId when, ExprId term) {
 
 void EffectFinder::note_stored(ExprId when, ExprId term, Slot slot) {
   const auto rounding = encoding_.roundings.find(slot);
-  if (rounding == encoding_.roundings.end()) return note_effect(when, term);
+  if (rounding == encoding_.roundings.end()) {
+    note_effect(when, term);
+    return;
+  }
   for (const auto floor : rounding->second.floors | std::views::drop(1))
     note_effect(when, folder_.make(Op::GreaterEqual, term, folder_.number(floor)));
 }

@@ -28,6 +28,11 @@ InputUses::InputUses(const Encoding& encoding)
     if (const auto& variable = model_.variables[id]; variable.role == Role::Var || variable.role == Role::StoredOutput)
       settings_[id] = {variable.initial};
   for (const auto id : model_.machines.ids()) note_machine(id);
+  note_roots(encoding);
+}
+
+void InputUses::note_roots(const Encoding& encoding) {
+  const auto& x = model_.expressions;
   using Use = Readers::Use;
   for (const auto& assumption : model_.assumptions) note_root({Use::Assumption, assumption.expr}, assumption.expr);
   for (const auto* conditions : {&model_.risky_conditions, &model_.failsafe_conditions, &model_.watched})

@@ -42,6 +42,7 @@ public:
 
 private:
   void note_machine(MachineId id);
+  void note_roots(const Encoding& encoding);
   void note_root(const Readers::Root& root, ExprId evaluated);
   void note_relations(ExprId id, std::unordered_map<ExprId, VariableId>& numbers);
   std::vector<VariableId> inputs_in(std::vector<ExprId> pending) const;

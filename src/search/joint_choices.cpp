@@ -61,6 +61,7 @@ public:
         settings.push_back(values_in(model_.variables[id].range));
     }
     reach(starts);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t next = 0; next < pending_.size(); ++next) {
       for (const auto& setting : combinations(settings)) {
         auto values = pending_[next];

@@ -10,21 +10,21 @@ struct LoggingVerifier::Batch {
   std::vector<LoggingProcess> processes;
   std::size_t text_size = 0;
   std::once_flag sealing;
-  std::optional<Verifier> verifier;
+  std::unique_ptr<Verifier> verifier;
 };
 
 PanReport LoggingVerifier::run(const std::vector<Word>& tables, std::optional<std::size_t> most_cycles,
                                PanJob job) const {
   std::call_once(batch_->sealing, [&] {
-    batch_->verifier.emplace(batch_->context,
-                             write_logging_program(std::exchange(batch_->processes, {}), batch_->steering));
+    batch_->verifier = std::make_unique<Verifier>(
+        batch_->context, write_logging_program(std::exchange(batch_->processes, {}), batch_->steering));
   });
   auto words = header_;
   words.insert(words.end(), {static_cast<Word>(std::min<std::size_t>(most_cycles.value_or(0), INT32_MAX)),
                              static_cast<Word>(tables.size())});
   words.insert(words.end(), tables.begin(), tables.end());
   job.job_file.assign(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word));
-  return batch_->verifier.value().run(job).report;
+  return batch_->verifier->run(job).report;
 }
 
 LoggingVerifier SharedCompiler::add(const Encoding& encoding, Steering steering, const FreeTimers& free_timers) {

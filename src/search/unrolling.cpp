@@ -26,6 +26,12 @@ void with_each_unroller(const SymbolicModel& symbolic, std::size_t real_inputs, 
   }
 }
 
+Term wish_to_see(Session& session, Unroller& unroller, std::size_t probe) {
+  std::vector<Term> sightings;
+  for (const auto& step : unroller.steps()) sightings.push_back(both(step.is_reached, step.probes[probe]));
+  return unroller.wish_for(any_of(session.z3(), sightings));
+}
+
 void gather_runs(Session& session, const Model& model, std::span<const ExprId> formulas, Persistence persistence,
                  RunPool& pool) {
   auto observed = model;
@@ -44,12 +50,7 @@ void gather_runs(Session& session, const Model& model, std::span<const ExprId> f
   with_each_unroller(symbolic, model.inputs.size(), persistence, [&](Unroller& unroller) {
     while (!open.empty() && unroller.deepen()) {
       std::unordered_map<std::size_t, Term> wish_of;
-      for (const auto formula : open) {
-        std::vector<Term> sightings;
-        for (const auto& step : unroller.steps())
-          sightings.push_back(both(step.is_reached, step.probes[probe_of.at(formula)]));
-        wish_of.emplace(formula, unroller.wish_for(any_of(session.z3(), sightings)));
-      }
+      for (const auto formula : open) wish_of.emplace(formula, wish_to_see(session, unroller, probe_of.at(formula)));
       while (!open.empty()) {
         std::vector<Term> wishes;
         for (const auto formula : open) wishes.push_back(wish_of.at(formula));

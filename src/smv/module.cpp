@@ -79,9 +79,10 @@ void Module::add_line(std::string_view line) { (lines_ += line) += '\n'; }
 std::vector<int> Module::count_uses() const {
   std::vector<int> uses(declarations_.size());
   for (std::vector<std::pair<std::string_view, int>> unread{{lines_, 2}, {kept_, 2}}; !unread.empty();) {
-    const auto [text, weight] = unread.back();
+    const auto text = unread.back().first;
+    const auto weight = unread.back().second;
     unread.pop_back();
-    for_each_word(text, [&, weight = weight](std::string_view, const std::string& word) {
+    for_each_word(text, [&](std::string_view, const std::string& word) {
       const auto place = places_.find(word);
       if (place == places_.end()) return;
       const auto& declaration = declarations_[place->second];

@@ -44,6 +44,23 @@ void add_steps(const Expressions& x, VariableId target, ExprId value, Drift::Rat
   }
 }
 
+std::unordered_set<ExprId> drifting_expressions(const SymbolicModel& symbolic,
+                                                const Indexed<VariableId, Drift::Rates>& of_variable) {
+  const auto& model = symbolic.model();
+  const auto& x = model.expressions;
+  std::unordered_set<ExprId> expressions;
+  for (const auto id : symbolic.expressions()) {
+    const auto node = x[id];
+    const auto variable = static_cast<VariableId>(node.value);
+    if (node.op == Op::Read ? model.variables[variable].role == Role::Elapsed || !of_variable[variable].empty()
+                            : node.op == Op::Held || std::ranges::any_of(node.operands(), [&](ExprId operand) {
+                                return expressions.contains(operand);
+                              }))
+      expressions.insert(id);
+  }
+  return expressions;
+}
+
 } // namespace
 
 Drift::Drift(const SymbolicModel& symbolic) : of_variable(symbolic.model().variables.size()) {
@@ -75,15 +92,7 @@ Drift::Drift(const SymbolicModel& symbolic) : of_variable(symbolic.model().varia
     for (const auto source : variables_read(x, cell.owner))
       for (const auto rate : of_variable[source]) add_rate(rates, rate);
   }
-  for (const auto id : symbolic.expressions()) {
-    const auto node = x[id];
-    const auto variable = static_cast<VariableId>(node.value);
-    if (node.op == Op::Read ? model.variables[variable].role == Role::Elapsed || !of_variable[variable].empty()
-                            : node.op == Op::Held || std::ranges::any_of(node.operands(), [&](ExprId operand) {
-                                return expressions.contains(operand);
-                              }))
-      expressions.insert(id);
-  }
+  expressions = drifting_expressions(symbolic, of_variable);
 }
 
 } // namespace trapline

@@ -81,6 +81,25 @@ Unroller::Pulses Unroller::add_pulses(TermRow& cells, const TermRow& inputs) {
   return pulses;
 }
 
+std::vector<Term> Unroller::wishes_to_keep(const TermRow& inputs, const TermRow& input_slopes,
+                                           const std::optional<Pulses>& pulses) {
+  const auto& model = symbolic_.model();
+  std::vector<Term> keeps_inputs;
+  for (std::size_t i = 0; i < real_inputs_; ++i) {
+    const auto& input = model.variables[model.inputs[i]];
+    if (!symbolic_.reads(model.inputs[i])) continue;
+    const auto earlier = steps_.empty() ? constant_term(z3_, input.type, input.initial) : steps_.back().inputs[i];
+    const auto is_kept = compare(Op::Equal, inputs[i], earlier);
+    if (pulses)
+      for (const auto& row : pulses->inputs) keeps_inputs.push_back(wish_for(compare(Op::Equal, row[i], earlier)));
+    if (input.role == Role::FixedInput && !steps_.empty())
+      solver_.add(is_kept);
+    else
+      keeps_inputs.push_back(wish_for(both(is_kept, compare(Op::Equal, input_slopes[i], z3_.int_val(0)))));
+  }
+  return keeps_inputs;
+}
+
 void Unroller::add_step() {
   const auto& model = symbolic_.model();
   const auto& cells = symbolic_.cells();
@@ -126,19 +145,7 @@ void Unroller::add_step() {
   last.needs.push_back(may_leap_);
   solver_.add(either(negation(leaps), all_of(z3_, last.needs)));
 
-  std::vector<Term> keeps_inputs;
-  for (std::size_t i = 0; i < real_inputs_; ++i) {
-    const auto& input = model.variables[model.inputs[i]];
-    if (!symbolic_.reads(model.inputs[i])) continue;
-    const auto earlier = steps_.empty() ? constant_term(z3_, input.type, input.initial) : steps_.back().inputs[i];
-    const auto is_kept = compare(Op::Equal, inputs[i], earlier);
-    if (pulses)
-      for (const auto& row : pulses->inputs) keeps_inputs.push_back(wish_for(compare(Op::Equal, row[i], earlier)));
-    if (input.role == Role::FixedInput && !steps_.empty())
-      solver_.add(is_kept);
-    else
-      keeps_inputs.push_back(wish_for(both(is_kept, compare(Op::Equal, input_slopes[i], z3_.int_val(0)))));
-  }
+  auto keeps_inputs = wishes_to_keep(inputs, input_slopes, pulses);
   const auto was_reached = steps_.empty() ? Term(z3_.bool_val(true)) : steps_.back().is_reached;
   steps_.push_back({std::move(after), session_.name(solver_, both(was_reached, cycle.succeeds)),
                     both(was_reached, cycle.fails), cycle.probes, std::move(last.steady_probes), leaps, cycles_so_far,

@@ -52,6 +52,9 @@ public:
 
 private:
   void add_step();
+  /// That the inputs of a new step stay as they were. For a fixed input, that is a demand.
+  std::vector<Term> wishes_to_keep(const TermRow& inputs, const TermRow& input_slopes,
+                                   const std::optional<Pulses>& pulses);
   /// Moves `cells` on past the pulses. `inputs` are those of the cycle that follows.
   Pulses add_pulses(TermRow& cells, const TermRow& inputs);
   /// How far a number may move in one cycle, and how far that takes it in all the repeats.

@@ -89,7 +89,7 @@ std::optional<Trace> lifted(const Model& whole, const Slice& slice, const Trace&
   // The loop closes in the slice. The rest of the model, which does not matter to it, gets a few rounds to settle.
   constexpr int most_rounds = 8;
   for (int round = 0; trace.loop_start && round < most_rounds; ++round) {
-    const auto before = completer.now();
+    const auto before = completer.now(); // NOLINT(performance-unnecessary-copy-initialization): the run changes it.
     result.loop_start = result.cycles.size();
     if (!run(*trace.loop_start, trace.cycles.size())) return std::nullopt;
     if (looks_the_same(whole, before, completer.now())) break;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <regex>
 
 namespace trapline {
@@ -42,9 +43,17 @@ std::optional<Value> parse_steps(const Signal& signal, const std::string& text, 
 }
 
 std::optional<Value> parse_number(const Signal& signal, const std::string& text, const Location& where) {
+  // Simulators write every number as 1.5e+02.
+  if (const auto digits = replace_all(text, ",", ".");
+      text.find_first_of("eE") != std::string::npos && !parse_integer(text)) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return error == std::errc() && end == digits.data() + digits.size() ? count_in(number, signal.step) : std::nullopt;
+  }
   if (signal.step.is_decimal()) return parse_steps(signal, text, where);
   if (const auto plain = parse_integer(text)) return plain;
-  if (has_three_digits_after(text, ".,") && std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")))
+  if (signal.kind != Kind::Bool && has_three_digits_after(text, ".,") &&
+      std::regex_match(text, std::regex("[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")))
     throw InputError(where, fmt::format("'{}' could have a decimal mark or a thousands separator", text),
                      fmt::format("'{}' is a whole number; write only its digits", signal.name));
   if (const auto mark = text.find_last_not_of('0');
@@ -128,6 +137,7 @@ Value parse_value(const Signal& signal, const std::string& text, const Location&
     const auto word = lower_case(text);
     if (word == "true" || word == "1" || word == "yes" || word == "on") return 1;
     if (word == "false" || word == "0" || word == "no" || word == "off") return 0;
+    if (const auto number = parse_number(signal, text, where); number && any_truth.contains(*number)) return *number;
     throw InputError(where, message(), "write true or false, or 1 or 0");
   }
   if (signal.kind == Kind::Enumeration) {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-struct gzFile_s;
+struct gzFile_s; // NOLINT(readability-identifier-naming): zlib names it so.
 
 namespace trapline {
 

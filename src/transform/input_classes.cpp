@@ -91,7 +91,10 @@ private:
   void store(ExprId id, Slot target, Interval allowed) {
     const auto node = x_[id];
     if (!node.traits.varies) return;
-    if (node.type != integer_type) return use(id);
+    if (node.type != integer_type) {
+      use(id);
+      return;
+    }
     if (!read_.contains(target) && allowed.contains(node.range) && !node.traits.may_divide_by_zero) return;
     if (!stored_.insert({id, target}).second) return;
     if (const auto found = only_slot_.find(id); found != only_slot_.end()) {

@@ -22,11 +22,12 @@ std::optional<ExprId> read_bit(Model& model, VariableId note, Value bit) {
   for (auto& state : model.machines[machine].states) {
     const auto packed = std::ranges::find(state.notes, note, &Action::target);
     if (packed == state.notes.end()) continue;
-    const auto condition = packed->value ? condition_of_bit(x, *packed->value, bit) : std::nullopt;
+    const auto sum = packed->value;
+    const auto condition = sum ? condition_of_bit(x, *sum, bit) : std::nullopt;
     if (!condition) break;
     const auto own =
         model.notes.emplace_back(model.variables.add({"note", Role::Note, bool_type, any_truth, 0, {}, machine}));
-    state.notes.push_back({own, *condition});
+    state.notes.push_back({own, condition});
     return x.make(Op::If, {model.read(own), x.constant(integer_type, 1), x.constant(integer_type, 0)});
   }
   return std::nullopt;

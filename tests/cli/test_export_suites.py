@@ -140,5 +140,6 @@ def test_a_template_can_write_a_whole_test_program(trapline, suite):
 
 def test_a_misspelt_name_in_a_template_is_refused(trapline, suite):
     form = trapline.write("t.mustache", "{{#tests}}\n{{#stpes}}check{{/stpes}}{{/tests}}")
-    assert "t.mustache:2:4: error: there is no 'stpes'" in trapline("export", "out", "-f", form, "-o", "x", exit=2).stderr
+    refusal = trapline("export", "out", "-f", form, "-o", "x", exit=2).stderr
+    assert "t.mustache:2:4: error: there is no 'stpes'" in refusal
     assert "x" not in trapline.files()

@@ -116,3 +116,16 @@ def test_shrinking_finds_the_shortest_failure(trapline, press):
     tests = trapline.json("run", "out", "--c", write_code(trapline), "--shrink", "--", "-DBRAKING=4", exit=1)["tests"]
     shrunk = [test["shrunk"] for test in tests if test["verdict"] == "fail"]
     assert shrunk and all(sum(step["cycles"] for step in steps) == 5 for steps in shrunk)
+
+
+def test_names_are_not_guessed_between_two(trapline):
+    trapline.generate(trapline.write("m.sfm", "model Lamp input on : bool output lit : bool = on "
+                                              "requirement R: absence(lit and not on)"))
+    code = "int on, wanted_lit, real_lit; void lamp_step(void) { wanted_lit = on; } void watchdog_step(void) {}"
+    assert "clear match for lit" in trapline("run", "out", "--c", trapline.write("lamp.c", code), exit=2).stderr
+    trapline("run", "out", "--c", trapline.write("lamp.c", code.replace(", real_lit", "")))
+
+
+def test_results_do_not_replace_a_header(trapline, by_hand):
+    trapline("run", by_hand, "--c", write_code(trapline), "-o", "press.h", exit=2)
+    assert "typedef" in trapline.read("press.h")

@@ -43,6 +43,7 @@ def test_a_rig_in_lock_step_passes_and_is_parked(trapline, press):
     with rig(trapline, "right") as server:
         results = trapline.json("run", "out", "--modbus", "rig.toml")
         assert server.stdout.readline() == "parked\n"
+        assert "results-2.json" in trapline("run", "out", "--modbus", "rig.toml").stdout
     assert results["passed"] == len(suite["tests"]) and "127.0.0.1" in results["system"]["description"]
     assert json.loads(trapline.read("out/results.json")) == results
 
@@ -64,11 +65,11 @@ def test_a_fault_of_the_link_is_an_error_and_the_next_test_connects_anew(traplin
 
 @pytest.mark.parametrize("delay, verdict", [(2, "pass"), (9, "fail")])
 def test_a_rig_in_real_time_is_held_to_the_tolerance(trapline, by_hand, delay, verdict):
-    words = "run", by_hand, "--modbus", "rig.toml", "--test", "brakes", "--tolerance", "4cycles"
+    words = "run", by_hand, "--modbus", "rig.toml", "--test", "brakes", "--tolerance", "400ms"
     with rig(trapline, f"delay{delay}", IN_REAL_TIME):
         # A busy computer can miss a cycle, which is the case that a second try is for.
-        results = (trapline.json(*words, exit=(0, 1, 4))["tests"][0] for _ in range(4))
-        assert any(result["verdict"] == verdict and result["seconds"] >= 0.5 for result in results)
+        runs = (trapline.json(*words, exit=(0, 1, 4)) for _ in range(4))
+        assert any(run["tests"][0]["verdict"] == verdict and run["tolerance"]["cycles"] == 4 for run in runs)
         assert "--tolerance" in trapline(*words[:-2], exit=2).stderr
 
 

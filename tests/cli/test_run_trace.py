@@ -78,6 +78,7 @@ def test_an_incomplete_recording_is_never_a_pass(trapline, by_hand, change, caus
 
 def test_any_log_is_judged_by_the_model_and_its_requirements(trapline, press):
     assert judge(trapline, press, LOG)["tests"][0]["cycles_run"] == 91
+    assert judge(trapline, press, LOG.replace(",1,", ",1.000,").replace(",5,", ",5.0e+00,"))["passed"] == 1
     sparse = "t_s;guard;start;load;motor;lamp\n0,0;1;0;5;0;off\n0,1;;1;;;\n0,102;;;;1;green\n0,9;;;;;"
     assert judge(trapline, press, sparse)["passed"] == 1
     [coasts] = judge(trapline, press, LOG.replace("5,0,red", "5,1,red"), exit=1)["tests"]
@@ -113,3 +114,21 @@ def test_an_error_far_into_a_long_recording_has_its_line(trapline, press):
     text = ",".join(NAMES) + "\r\n" + "0,0,5,0,off\r\n" * 100_000 + "0,maybe,5,0,off\r\n"
     [diagnostic] = judge(trapline, press, text, exit=2)["diagnostics"]
     assert (diagnostic["line"], diagnostic["column"]) == (100_002, 3)
+
+
+def test_a_column_that_could_be_the_time_is_never_passed_over(trapline, press):
+    late = LOG.replace("530", "800").replace("time [ms]", "Zeit [ms]")
+    assert "could have the time" in judge(trapline, press, late, "--tolerance", "30ms", exit=2)["error"]
+    assert judge(trapline, press, late, "--tolerance", "30ms", "--time-column", "Zeit [ms]", exit=1)["failed"] == 1
+    beside = "".join(f"{'T1 [C]' if line.startswith('time') else 20},{line}\n" for line in LOG.splitlines())
+    assert judge(trapline, press, beside)["tests"][0]["cycles_run"] == 91
+
+
+def test_a_recording_that_ends_with_a_change_due_does_not_pass(trapline, press):
+    running = LOG[:LOG.index("500")] + "500,0,1,5,1,green"
+    assert "still due" in judge(trapline, press, running, "--tolerance", "30ms", exit=4)["tests"][0]["message"]
+
+
+def test_a_damaged_row_does_not_hide_an_earlier_failure(trapline, press):
+    text = LOG.replace("5,0,red", "5,1,red") + "950,0"
+    assert "VIOLATE Guarded" in trapline("run", press, "--trace", trapline.write("log.csv", text), exit=2).stdout

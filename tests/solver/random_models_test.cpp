@@ -300,7 +300,8 @@ TEST_CASE("Induction on twins proves only mutants that brute force finds equival
       const bool is_proved = prove_by_induction(context, twins, std::array{differ})[0].answer == Answer::Absent;
       const bool can_differ = SideBySide(subject.model, mutation).can_differ();
       CHECK(!(is_proved && can_differ));
-      ++tally[can_differ ? "differs" : is_proved ? "proved" : "not proved"];
+      const auto* const if_alike = is_proved ? "proved" : "not proved";
+      ++tally[can_differ ? "differs" : if_alike];
     }
   }
   INFO(fmt::format("{}", tally));
