@@ -119,8 +119,8 @@ std::string shrunk_text(const Suite& suite, const Test& test) {
   CycleTable table(suite);
   for (std::size_t first = 1; const auto& step : test.steps)
     table.add(std::exchange(first, first + step.cycles), step, nullptr);
-  return fmt::format("  From reset, it goes wrong the same way in {}:\n{}", count_of(test.cycles(), "cycle"),
-                     table.text());
+  return fmt::format("  From reset, it goes wrong the same way in {}, shown here with the expected outputs:\n{}",
+                     count_of(test.cycles(), "cycle"), table.text());
 }
 
 std::string coverage_text(const std::vector<FileCoverage>& files) {

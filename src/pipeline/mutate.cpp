@@ -139,10 +139,10 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
     auto& mutant = report.mutants[i];
     if (mutant.fate > Fate::Survived) return;
     // What was proved of the model stays true where the mutation cannot reach.
-    std::vector<Requirement> in_reach;
+    std::vector<std::size_t> in_reach;
     for (std::size_t each = 0; each < cones.size(); ++each)
       if (report.check.requirements[each].verdict == Verdict::Unknown || can_reach(model, *mutations[i], cones[each]))
-        in_reach.push_back(model.requirements[each]);
+        in_reach.push_back(each);
     if (in_reach.empty()) {
       mutant.violates = "";
       return;
@@ -150,7 +150,9 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
     const auto run =
         mutant.fate == Fate::Killed ? trace_of(report.tests[mutant.kill.test]) : std::move(telling_runs[i]);
     auto changed = mutated(model, *mutations[i]);
-    changed.requirements = std::move(in_reach);
+    // The mutant's own copies, which read its outputs.
+    const auto requirements = std::exchange(changed.requirements, {});
+    for (const auto each : in_reach) changed.requirements.push_back(requirements[each]);
     mutant.violates = violated_by(std::move(changed), run, context.shared_by(mutations.size()));
   });
   return report;

@@ -34,14 +34,17 @@ void write_junit(const RunReport& report, const std::function<std::string(const 
   set(suite, "errors", report.count(TestVerdict::Error) + unfinished);
   set(suite, "timestamp", report.started.substr(0, report.started.find('Z')));
   auto properties = suite.append_child("properties");
-  for (const auto& [name, value] : {std::pair{"model_sha256", report.suite.model_sha256},
-                                    {"suite_sha256", report.suite_sha256},
-                                    {"system", report.system.description},
-                                    {"tolerance_cycles", std::to_string(report.tolerance)}}) {
+  const auto add_property = [&](const std::string& name, const std::string& value) {
     const auto property = properties.append_child("property");
     set(property, "name", name);
     set(property, "value", value);
-  }
+  };
+  add_property("model_sha256", report.suite.model_sha256);
+  add_property("suite_sha256", report.suite_sha256);
+  add_property("system", report.system.kind + ": " + report.system.description);
+  if (!report.system.label.empty()) add_property("system_label", report.system.label);
+  for (const auto& [file, sha256] : report.system.files) add_property("sha256 of " + file, sha256);
+  add_property("tolerance_cycles", std::to_string(report.tolerance));
   Seconds total{};
   for (const auto& result : report.results) {
     auto test = suite.append_child("testcase");

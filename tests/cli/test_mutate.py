@@ -120,6 +120,15 @@ def test_a_gap_is_a_mutant_that_keeps_every_requirement(trapline, requirement):
     assert report["requirement_gaps"] == [mutant["id"] for mutant in report["mutants"] if mutant["violates"] is None]
 
 
+def test_a_requirement_reads_the_mutant_of_a_derived_output(trapline):
+    model = trapline.write("and.sfm", "model And\ninput a, b : bool\noutput on : bool = a and b\n"
+                                      "machine M { initial state S }\nrequirement R: absence(on and not a)\n")
+    report = trapline.json("mutate", model, trapline.write("tests.csv", "a,b\ntrue,true\n"))
+    violates = {mutant["description"].split(" instead of ")[0]: mutant["violates"] for mutant in report["mutants"]}
+    assert {change: violates[change] for change in ("'a'", "'b'", "'not a'", "'not b'", "'a or b'")} == {
+        "'a'": None, "'b'": "R", "'not a'": "R", "'not b'": None, "'a or b'": "R"}
+
+
 def test_the_missing_requirement_closes_the_gaps(trapline):
     table = trapline.write("tests.csv", "a,b\ntrue,true\n")
     model = trapline.write("gate.sfm", GATE + "requirement R: absence(motor and not a)\n")

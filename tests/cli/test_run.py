@@ -127,6 +127,8 @@ def test_junit_keeps_what_a_system_says_as_text(trapline):
     cases = ElementTree.fromstring(trapline.read("fail.xml")).findall("testsuite/testcase")
     assert [(case.get("name"), [child.tag for child in case]) for case in cases] == [
         ('brakes <&"]]>', ["failure"]), ('rests <&"]]>', [])]
+    identity = ElementTree.fromstring(trapline.read("fail.xml")).find(f".//property[@name='sha256 of {SYSTEM[2]}']")
+    assert identity.get("value") == hashlib.sha256(SYSTEM[2].read_bytes()).hexdigest()
     trapline("run", suite, "--junit", "error.xml", "--", "sh", "-c", r"read x; printf '<\001\377\n'; read x", exit=4)
     assert ElementTree.fromstring(trapline.read("error.xml")).find("testsuite").get("errors") == "2"
 
