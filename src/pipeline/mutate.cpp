@@ -61,6 +61,13 @@ bool can_reach(const Model& model, const Mutation& mutation, const Cone& cone) {
   return cone.contains(subject) || model.variables[subject].role == Role::DerivedOutput;
 }
 
+/// A mutant has its own copies of the requirements, which read its outputs.
+Model with_only(std::span<const std::size_t> requirements, Model mutant) {
+  const auto all = std::exchange(mutant.requirements, {});
+  for (const auto index : requirements) mutant.requirements.push_back(all[index]);
+  return mutant;
+}
+
 /// Most mutants break a requirement in the very test that shows them, which saves a search.
 std::optional<std::string> violated_by(Model mutant, const Trace& telling_run, const SearchContext& context) {
   Simulation simulation(mutant);
@@ -149,11 +156,8 @@ MutationReport mutate(Model& model, const std::filesystem::path& suite, const Mu
     }
     const auto run =
         mutant.fate == Fate::Killed ? trace_of(report.tests[mutant.kill.test]) : std::move(telling_runs[i]);
-    auto changed = mutated(model, *mutations[i]);
-    // The mutant's own copies, which read its outputs.
-    const auto requirements = std::exchange(changed.requirements, {});
-    for (const auto each : in_reach) changed.requirements.push_back(requirements[each]);
-    mutant.violates = violated_by(std::move(changed), run, context.shared_by(mutations.size()));
+    mutant.violates =
+        violated_by(with_only(in_reach, mutated(model, *mutations[i])), run, context.shared_by(mutations.size()));
   });
   return report;
 }

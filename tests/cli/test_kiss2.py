@@ -45,7 +45,8 @@ def count_covered(suite, kind):
 
 @needs_shared
 @pytest.mark.parametrize("cover", ["transitions", None], ids=["tour", "default"])
-@pytest.mark.parametrize("counts", list(csv.DictReader(COUNTS, delimiter="\t")), ids=lambda row: row["file"])
+@pytest.mark.parametrize("counts", [pytest.param(row, id=row["file"])
+                                    for row in csv.DictReader(COUNTS, delimiter="\t")])
 def test_a_public_table_gives_exactly_its_reachable_rows(trapline, counts, cover):
     suite = trapline.generate(CORPUS / counts["file"], cover=cover)
     taken = rows_taken(suite, rows_of((CORPUS / counts["file"]).read_text()), counts["initial"])
