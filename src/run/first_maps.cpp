@@ -49,11 +49,11 @@ std::string plain(std::string_view name) {
 }
 
 /// The lower, the better: the same name, or the name after a prefix such as `g_` or `get_`. Empty for no match.
-std::optional<std::size_t> distance(const std::string& c_name, const std::string& name) {
-  for (std::size_t start = 0; start < c_name.size() && !plain(name).empty(); ++start)
+std::optional<std::size_t> distance(const std::string& c_name, const std::string& word) {
+  for (std::size_t start = 0; start < c_name.size() && !plain(word).empty(); ++start)
     if ((start == 0 || c_name[start - 1] == '_' ||
          (std::islower(c_name[start - 1]) != 0 && std::isupper(c_name[start]) != 0)) &&
-        plain(c_name.substr(start)) == plain(name))
+        plain(c_name.substr(start)) == plain(word))
       return start;
   return std::nullopt;
 }

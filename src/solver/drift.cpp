@@ -61,13 +61,22 @@ std::unordered_set<ExprId> drifting_expressions(const SymbolicModel& symbolic,
   return expressions;
 }
 
+/// From a variable to one that is computed from it.
+using Flows = std::vector<std::pair<VariableId, VariableId>>;
+
+void spread_along(const Flows& flows, Indexed<VariableId, Drift::Rates>& rates) {
+  for (bool grows = true; std::exchange(grows, false);)
+    for (const auto& [source, target] : flows)
+      for (const auto rate : rates[source]) grows = add_rate(rates[target], rate) || grows;
+}
+
 } // namespace
 
 Drift::Drift(const SymbolicModel& symbolic) : of_variable(symbolic.model().variables.size()) {
   const auto& model = symbolic.model();
   const auto& x = model.expressions;
   for (const auto& assumption : model.assumptions) add_slopes(model, assumption.expr, of_variable);
-  std::vector<std::pair<VariableId, VariableId>> flows;
+  Flows flows;
   const auto add_flows = [&](const Action& action) {
     if (!action.value || x[*action.value].type != integer_type || !x[*action.value].traits.varies) return;
     add_steps(x, action.target, *action.value, of_variable[action.target]);
@@ -82,9 +91,7 @@ Drift::Drift(const SymbolicModel& symbolic) : of_variable(symbolic.model().varia
   });
   for (const auto input : model.inputs)
     if (model.variables[input].role == Role::FixedInput) of_variable[input].clear();
-  for (bool grows = true; std::exchange(grows, false);)
-    for (const auto& [source, target] : flows)
-      for (const auto rate : of_variable[source]) grows = add_rate(of_variable[target], rate) || grows;
+  spread_along(flows, of_variable);
 
   for (const auto& cell : symbolic.cells()) {
     auto& rates = of_cell.emplace_back(cell.holds == Cell::Holds::Variable ? of_variable[cell.variable] : Rates());
