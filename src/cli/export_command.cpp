@@ -33,14 +33,16 @@ void deliver(const Arguments& arguments, Console& console, const std::function<v
 using SuiteWriter = std::function<void(const Suite&, const TextSink&)>;
 
 /// Empty for a format that is about the model.
-SuiteWriter suite_writer_for(const std::string& format) {
+SuiteWriter suite_writer_for(const std::string& format, const std::string& output) {
   const std::map<std::string, SuiteWriter> writers{
       {"promela", {}},          {"smv", {}},       {"dot", {}},
       {"csv", write_csv},       {"c", write_c},    {"catch2", write_catch2},
       {"pytest", write_pytest}, {"vcd", write_vcd}};
   if (writers.contains(format)) return writers.at(format);
-  if (std::error_code ignored; std::filesystem::is_regular_file(format, ignored))
+  if (std::error_code ignored; std::filesystem::is_regular_file(format, ignored)) {
+    refuse_to_overwrite(format, output);
     return [format](const Suite& suite, const TextSink& sink) { write_by_template(suite, format, sink); };
+  }
   const auto names = std::views::keys(writers);
   throw UsageError(fmt::format("there is no format or template file '{}'\n  hint: {}", format,
                                suggest_or_list(format, {names.begin(), names.end()}, "the formats are")));
@@ -70,11 +72,10 @@ Exit export_suite(const Arguments& arguments, const SuiteWriter& write, Console&
 } // namespace
 
 Exit export_command(const Arguments& arguments, Console& console) {
-  const auto suite_writer = suite_writer_for(arguments.format);
+  const auto suite_writer = suite_writer_for(arguments.format, arguments.output);
   if (arguments.goal && arguments.format != "promela" && arguments.format != "smv")
     throw UsageError("--goal goes with --format promela or smv");
   refuse_to_overwrite(arguments.files[0], arguments.output);
-  if (arguments.format.find('.') != std::string::npos) refuse_to_overwrite(arguments.format, arguments.output);
   if (suite_writer) return export_suite(arguments, suite_writer, console);
   auto model = load_model(arguments.files[0]);
   deliver(arguments, console, [&](const TextSink& sink) {

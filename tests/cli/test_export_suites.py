@@ -143,3 +143,9 @@ def test_a_misspelt_name_in_a_template_is_refused(trapline, suite):
     refusal = trapline("export", "out", "-f", form, "-o", "x", exit=2).stderr
     assert "t.mustache:2:4: error: there is no 'stpes'" in refusal
     assert "x" not in trapline.files()
+
+
+@pytest.mark.parametrize("name", ["form", "form.txt"])
+def test_a_template_is_not_overwritten(trapline, by_hand, name):
+    trapline("export", by_hand, "-f", trapline.write(name, "{{model}}"), "-o", name, exit=2)
+    assert trapline.read(name) == "{{model}}"
