@@ -56,14 +56,7 @@ public:
         is_placed[id] = true;
       }
     };
-    for (const auto& machine : model_.machines) {
-      std::vector<ExprId> expressions;
-      for (const auto& transition : machine.transitions) expressions.push_back(transition.guard);
-      for_each_action(machine, [&](const Action& action) {
-        if (action.value) expressions.push_back(*action.value);
-      });
-      add(written_by(machine), expressions);
-    }
+    for (const auto& machine : model_.machines) add(written_by(machine), evaluated_by(machine));
     for (const auto id : model_.variables.ids()) {
       const auto& variable = model_.variables[id];
       if (!needs_outputs || is_placed[id] || (variable.role != Role::Var && !is_output(model_, id))) continue;

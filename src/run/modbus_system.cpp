@@ -20,9 +20,7 @@ public:
   }
 
   void start(const Test& test) override {
-    // A failure may have left half a reply on the old connection.
-    if (!std::exchange(is_sound_, false)) link_.reset();
-    if (!link_) link_ = std::make_unique<ModbusLink>(map_, timeout_);
+    connect();
     was_driven_ = true;
     // A rig that runs by itself starts its first cycle as the reset ends, so that cycle's inputs must be there.
     if (!test.steps.empty()) write_inputs(test.steps[0].inputs);
@@ -58,8 +56,7 @@ public:
   std::string finish() override {
     if (map_.finish.empty() || !was_driven_) return {};
     try {
-      if (!is_sound_) link_.reset();
-      if (!link_) link_ = std::make_unique<ModbusLink>(map_, timeout_);
+      connect();
       perform(map_.finish, "the finish", {});
     } catch (const SystemFailure& failure) {
       throw ToolError(fmt::format("the rig may still be running, since the map's 'finish' failed: {}", failure.what()));
@@ -70,6 +67,12 @@ public:
   bool may_run_on() const override { return false; }
 
 private:
+  /// A failure may have left half a reply on the old connection.
+  void connect() {
+    if (!std::exchange(is_sound_, false)) link_.reset();
+    if (!link_) link_ = std::make_unique<ModbusLink>(map_, timeout_);
+  }
+
   static void sleep_until(Deadline end, const Control& control) {
     constexpr Seconds longest_nap(0.05);
     for (; Clock::now() < end; std::this_thread::sleep_until(std::min(end, deadline_in(longest_nap))))

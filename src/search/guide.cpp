@@ -27,8 +27,8 @@ std::set<Value> numbers_in(const Model& model) {
 
 class WordSorter {
 public:
-  explicit WordSorter(const Encoding& encoding)
-      : encoding_(encoding), model_(encoding.model), numbers_(numbers_in(model_)) {}
+  WordSorter(const Encoding& encoding, const std::set<Value>& numbers)
+      : encoding_(encoding), model_(encoding.model), numbers_(numbers) {}
 
   std::vector<StateWord> words() const {
     std::vector<StateWord> words;
@@ -75,7 +75,7 @@ private:
 
   const Encoding& encoding_;
   const Model& model_;
-  std::set<Value> numbers_;
+  const std::set<Value>& numbers_;
 };
 
 class TableWriter {
@@ -85,7 +85,7 @@ public:
     constexpr std::size_t header_size = 6;
     tables.resize(header_size);
     std::vector<Value> words;
-    for (const auto& [kind, marks] : WordSorter(encoding).words()) {
+    for (const auto& [kind, marks] : WordSorter(encoding, numbers_).words()) {
       words.insert(words.end(), {static_cast<Value>(kind), put(marks), std::ssize(marks)});
       has_stored_values_ = has_stored_values_ || kind == WordKind::Stored;
     }

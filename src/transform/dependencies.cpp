@@ -37,6 +37,15 @@ std::vector<VariableId> written_by(const Machine& machine) {
   return {written.begin(), written.end()};
 }
 
+std::vector<ExprId> evaluated_by(const Machine& machine) {
+  std::vector<ExprId> expressions;
+  for (const auto& transition : machine.transitions) expressions.push_back(transition.guard);
+  for_each_action(machine, [&](const Action& action) {
+    if (action.value) expressions.push_back(*action.value);
+  });
+  return expressions;
+}
+
 Dependencies::Dependencies(const Model& model)
     : sources_(model.variables.size()), readers_(model.variables.size()), constraints_(model.variables.size()) {
   const auto& x = model.expressions;

@@ -39,5 +39,7 @@ private:
 
 /// The machine's state, and all that its actions assign.
 std::vector<VariableId> written_by(const Machine& machine);
+/// Its guards, and the values that its actions assign.
+std::vector<ExprId> evaluated_by(const Machine& machine);
 
 } // namespace trapline

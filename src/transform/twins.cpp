@@ -29,12 +29,7 @@ std::set<VariableId> to_be_copied(const Model& mutant, std::set<VariableId> copi
       if (std::ranges::none_of(written, [&](VariableId id) { return copied.contains(id) || read_early.contains(id); }))
         continue;
       copied.insert(written.begin(), written.end());
-      std::vector<ExprId> expressions;
-      for (const auto& transition : machine.transitions) expressions.push_back(transition.guard);
-      for_each_action(machine, [&](const Action& action) {
-        if (action.value) expressions.push_back(*action.value);
-      });
-      for (const auto id : variables_read(mutant.expressions, expressions)) read_early.insert(id);
+      for (const auto id : variables_read(mutant.expressions, evaluated_by(machine))) read_early.insert(id);
     }
   }
   return copied;
